@@ -3,11 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-char *buf_reserve(struct buf *buf, size_t count)
+char *buf_grow(struct buf *buf, size_t count)
 {
-    if (buf->data && buf->capacity - buf->len > count)
-        return buf->data + buf->len;
-
     size_t capacity = buf->capacity ? buf->capacity * 2 : 64;
     if (capacity <= buf->len + count)
         capacity = buf->len + count + 1;
@@ -20,31 +17,6 @@ char *buf_reserve(struct buf *buf, size_t count)
     buf->data = data;
     buf->capacity = capacity;
     return data + buf->len;
-}
-
-void buf_advance(struct buf *buf, size_t count)
-{
-    buf->len += count;
-    buf->data[buf->len] = '\0';
-}
-
-void buf_add(struct buf *buf, struct str text)
-{
-    if (text.len == 0)
-        return;
-    memcpy(buf_reserve(buf, text.len), text.ptr, text.len);
-    buf_advance(buf, text.len);
-}
-
-void buf_puts(struct buf *buf, const char *text)
-{
-    buf_add(buf, str_from(text));
-}
-
-void buf_putc(struct buf *buf, char c)
-{
-    *buf_reserve(buf, 1) = c;
-    buf_advance(buf, 1);
 }
 
 void buf_repeat(struct buf *buf, char c, size_t count)

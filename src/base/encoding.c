@@ -2,6 +2,8 @@
 
 #include <iconv.h>
 
+#include "base/word.h"
+
 size_t utf8_decode(struct str text, uint32_t *character)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -33,7 +35,10 @@ size_t utf8_find_invalid(struct str text)
     uint32_t character;
 
     for (size_t at = 0, length; at < text.len; at += length) {
-        length = (text.ptr[at] & 0x80) ? utf8_decode(str_skip(text, at), &character) : 1;
+        if (at + WORD_SIZE <= text.len && !word_find_high(word_at(text, at)))
+            length = WORD_SIZE;
+        else
+            length = (text.ptr[at] & 0x80) ? utf8_decode(str_skip(text, at), &character) : 1;
         if (!length)
             return at;
     }

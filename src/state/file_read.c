@@ -28,8 +28,7 @@ static size_t count_of(const struct json *container)
 /* Parses a part that was skipped, to `depth` levels or, with 0, in full. */
 static const struct json *expand(struct document *document, const struct json *part, size_t depth)
 {
-    const struct json *tree = depth ? json_parse_shallow(document->trees, part->raw, depth, NULL)
-                                    : json_parse(document->trees, part->raw, NULL);
+    const struct json *tree = json_expand(document->trees, part, depth ? depth : SIZE_MAX);
 
     if (tree && tree->kind == JSON_OBJECT)
         return tree;
@@ -65,7 +64,7 @@ static bool read_instances(struct document *document, const struct json *instanc
 
     for (size_t i = 0; i < count_of(instances); i++) {
         const struct json *item =
-            json_parse_shallow(reader->scratch, instances->items[i].raw, INSTANCE_DEPTH, NULL);
+            json_expand(reader->scratch, &instances->items[i], INSTANCE_DEPTH);
         const struct state_object *object = object_read(reader, item, resource, provider);
         if (!object)
             return false;
@@ -98,7 +97,7 @@ static bool read_resource(struct document *document, const struct json *part)
         return reader_fail(reader, part, "a resource lacks its \"type\" or \"name\"");
     /* With OpenTofu's for_each on providers there is none, which object_read() refuses by name. */
     bool per_instance =
-        count_of(instances) &&
+        !json_get(item, "provider") &&
         json_get(expand(document, &instances->items[0], INSTANCE_DEPTH), "provider") != NULL;
     const struct provider_addr *provider = per_instance ? NULL : reader_provider(reader, item);
     const struct resource_addr *addr = resource_addr_new(

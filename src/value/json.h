@@ -39,6 +39,9 @@ const struct json *json_parse(struct arena *arena, struct str text, struct json_
 const struct json *json_parse_shallow(struct arena *arena, struct str text, size_t depth,
                                       struct json_error *error);
 
+/* Builds `depth` levels of a parsed node without checking it again. NULL if that is too large. */
+const struct json *json_expand(struct arena *arena, const struct json *node, size_t depth);
+
 /* Each accepts NULL or a non-object, and gives NULL or the fallback for a missing or odd member. */
 const struct json *json_get(const struct json *object, const char *key);
 const char *json_get_cstr(const struct json *object, const char *key);

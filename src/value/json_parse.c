@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "value/json_scan.h"
 #include "value/text.h"
 
 struct parser {
@@ -9,6 +10,7 @@ struct parser {
     struct str text;
     size_t at;
     size_t build_depth;
+    bool known_valid;
     const char *failure;
     bool over_limit;
     struct buf pending; /* nodes of the containers that are still open; keys and items alternate */
@@ -40,10 +42,9 @@ static bool accept(struct parser *parser, char c)
     return found;
 }
 
-static void skip_space(struct parser *parser)
+static inline void skip_space(struct parser *parser)
 {
-    for (int c; (c = peek(parser)) == ' ' || c == '\n' || c == '\t' || c == '\r';)
-        parser->at++;
+    parser->at = scan_past_space(parser->text, parser->at);
 }
 
 static bool skip_digits(struct parser *parser)
@@ -131,10 +132,14 @@ static bool parse_string(struct parser *parser, bool build, struct json *node)
     size_t start = ++parser->at;
     bool plain = true;
 
-    for (int c; (c = peek(parser)) != '"';) {
+    for (;;) {
+        parser->at = scan_past_plain(parser->text, parser->at);
+        int c = peek(parser);
+        if (c == '"')
+            break;
         if (c < ' ')
             return fail(parser, "a string cannot hold a line break or control character");
-        plain &= c != '\\' && c < 0x80;
+        plain = false;
         if (c != '\\')
             parser->at++;
         else if (next_escape(parser->text, &parser->at) < 0)
@@ -203,7 +208,8 @@ static bool parse_container(struct parser *parser, size_t depth, struct json *no
         do {
             if ((is_object && !parse_key(parser, depth)) || !parse_member(parser, depth))
                 return false;
-            if (!arena_has_room(parser->arena, parser->pending.len, 1))
+            if (depth < parser->build_depth &&
+                !arena_has_room(parser->arena, parser->pending.len, 1))
                 return fail_limit(parser, "the document is too large");
         } while (accept(parser, ','));
         if (!accept(parser, closer))
@@ -213,6 +219,21 @@ static bool parse_container(struct parser *parser, size_t depth, struct json *no
     node->kind = depth >= parser->build_depth ? JSON_RAW : is_object ? JSON_OBJECT : JSON_ARRAY;
     adopt_members(parser, first, node);
     return true;
+}
+
+/* In text that is known to be valid, brackets are all that need counting. */
+static void skip_container(struct parser *parser, struct json *node)
+{
+    struct str text = parser->text;
+    size_t at = parser->at, open = 0;
+
+    do {
+        char c = text.ptr[at];
+        open += (size_t)(c == '{' || c == '[') - (size_t)(c == '}' || c == ']');
+        at = c == '"' ? scan_past_string(text, at) : at + 1;
+    } while (open && (at = scan_past_space(text, at)) < text.len);
+    parser->at = at;
+    node->kind = JSON_RAW;
 }
 
 static bool accept_word(struct parser *parser, struct str word)
@@ -232,7 +253,10 @@ static bool parse_value(struct parser *parser, size_t depth, struct json *node)
     if (c == '"') {
         valid = parse_string(parser, depth <= parser->build_depth, node);
     } else if (c == '{' || c == '[') {
-        valid = parse_container(parser, depth, node);
+        if (parser->known_valid && depth >= parser->build_depth)
+            skip_container(parser, node);
+        else
+            valid = parse_container(parser, depth, node);
     } else if (c == '-' || isdigit(c)) {
         node->kind = JSON_NUMBER;
         valid = scan_number(parser);
@@ -246,22 +270,32 @@ static bool parse_value(struct parser *parser, size_t depth, struct json *node)
     return valid;
 }
 
+static const struct json *parse_document(struct parser *parser, struct json_error *error)
+{
+    struct json *root = NEW(parser->arena, struct json);
+
+    if (parse_value(parser, 0, root)) {
+        skip_space(parser);
+        if (parser->at < parser->text.len)
+            fail(parser, "there is more text after the JSON value");
+    }
+    buf_release(&parser->pending);
+    if (parser->failure && error)
+        *error = (struct json_error){parser->failure, parser->at, parser->over_limit};
+    return parser->failure ? NULL : root;
+}
+
 const struct json *json_parse_shallow(struct arena *arena, struct str text, size_t depth,
                                       struct json_error *error)
 {
-    struct parser parser = {
-        .arena = arena, .text = text.len ? text : STR(""), .build_depth = depth};
-    struct json *root = NEW(arena, struct json);
+    return parse_document(&(struct parser){arena, text.len ? text : STR(""), .build_depth = depth},
+                          error);
+}
 
-    if (parse_value(&parser, 0, root)) {
-        skip_space(&parser);
-        if (parser.at < text.len)
-            fail(&parser, "there is more text after the JSON value");
-    }
-    buf_release(&parser.pending);
-    if (parser.failure && error)
-        *error = (struct json_error){parser.failure, parser.at, parser.over_limit};
-    return parser.failure ? NULL : root;
+const struct json *json_expand(struct arena *arena, const struct json *node, size_t depth)
+{
+    return parse_document(
+        &(struct parser){arena, node->raw, .build_depth = depth, .known_valid = true}, NULL);
 }
 
 const struct json *json_parse(struct arena *arena, struct str text, struct json_error *error)

@@ -1,17 +1,21 @@
 #include "value/json.h"
 
+#include "value/json_scan.h"
 #include "value/text.h"
 
 static void start_line(struct json_writer *json)
 {
     if (!json->indent)
         return;
-    buf_putc(json->out, '\n');
-    buf_repeat(json->out, ' ', (size_t)json->indent * json->depth);
+    size_t spaces = (size_t)json->indent * json->depth;
+    char *line = buf_reserve(json->out, 1 + spaces);
+    line[0] = '\n';
+    memset(line + 1, ' ', spaces);
+    buf_advance(json->out, 1 + spaces);
 }
 
 /* Writes whatever separates the next key or value from what came before. */
-static void start_item(struct json_writer *json)
+static inline void start_item(struct json_writer *json)
 {
     if (!json->after_key && json->depth) {
         if (json->has_item)
@@ -106,6 +110,20 @@ static bool is_plain(unsigned char c)
     return c >= ' ' && c < 0x80 && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
 }
 
+static size_t past_plain(struct str text, size_t at)
+{
+    for (; at + WORD_SIZE <= text.len; at += WORD_SIZE) {
+        uint64_t word = word_at(text, at);
+        uint64_t found = scan_find_special(word) | word_find(word, '<') | word_find(word, '>') |
+                         word_find(word, '&');
+        if (found)
+            return at + word_first(found);
+    }
+    while (at < text.len && is_plain((unsigned char)text.ptr[at]))
+        at++;
+    return at;
+}
+
 static void add_special(struct buf *out, struct str text, size_t *at)
 {
     static const char special[] = "\"\\\b\f\n\r\t";
@@ -128,8 +146,7 @@ void json_str(struct json_writer *json, struct str text)
     buf_putc(json->out, '"');
     for (size_t at = 0; at < text.len;) {
         size_t start = at;
-        while (at < text.len && is_plain((unsigned char)text.ptr[at]))
-            at++;
+        at = past_plain(text, at);
         buf_add(json->out, str_slice(text, start, at));
         if (at < text.len)
             add_special(json->out, text, &at);
@@ -145,18 +162,31 @@ void json_cstr(struct json_writer *json, const char *text)
 /* Where the string, number or word that starts at `at` ends. */
 static size_t token_end(struct str text, size_t at)
 {
-    if (text.ptr[at++] == '"') {
-        while (at < text.len && text.ptr[at] != '"')
-            at += text.ptr[at] == '\\' ? 2 : 1;
-        return at < text.len ? at + 1 : text.len;
-    }
+    if (text.ptr[at] == '"')
+        return scan_past_string(text, at);
+    at++;
     while (at < text.len && text.ptr[at] > ' ' && text.ptr[at] != ',' && text.ptr[at] != ']' &&
            text.ptr[at] != '}')
         at++;
     return at;
 }
 
-void json_raw(struct json_writer *json, struct str valid_json)
+/* Copies the runs between white space, which for a compact document is one. */
+static void add_compact(struct buf *out, struct str text)
+{
+    char *start = buf_reserve(out, text.len), *end = start;
+
+    for (size_t at = 0; (at = scan_past_space(text, at)) < text.len;) {
+        size_t first = at;
+        do
+            at = text.ptr[at] == '"' ? scan_past_string(text, at) : at + 1;
+        while (at < text.len && text.ptr[at] > ' ');
+        end = mempcpy(end, text.ptr + first, at - first);
+    }
+    buf_advance(out, (size_t)(end - start));
+}
+
+static void add_indented(struct json_writer *json, struct str valid_json)
 {
     for (size_t at = 0; at < valid_json.len;) {
         size_t start = at++;
@@ -172,6 +202,16 @@ void json_raw(struct json_writer *json, struct str valid_json)
             at = token_end(valid_json, start);
             add_token(json, str_slice(valid_json, start, at));
         }
+    }
+}
+
+void json_raw(struct json_writer *json, struct str valid_json)
+{
+    if (json->indent) {
+        add_indented(json, valid_json);
+    } else if (valid_json.len) {
+        start_item(json);
+        add_compact(json->out, valid_json);
     }
 }
 

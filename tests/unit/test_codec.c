@@ -131,6 +131,39 @@ TEST(raw_json_is_laid_out_afresh)
     assert_string_equal(buf_cstr(&text), "{\n \"a\\\":\": [],\n \"b\": [\n  1.0,\n  null\n ]\n}");
 }
 
+/* Text is scanned a word at a time, so every special byte is tried at every place in a word. */
+TEST(strings_survive_wherever_a_special_byte_falls)
+{
+    static const char *const cases[][2] = {
+        {"\"", "\\\""},   {"\\", "\\\\"},   {"\n", "\\n"}, {"\x1f", "\\u001f"}, {"<", "\\u003c"},
+        {">", "\\u003e"}, {"&", "\\u0026"}, {"é", "é"},    {"]} [{", "]} [{"},  {"\x7f", "\x7f"}};
+    static const char filler[] = "abcdefghijklmnopq";
+    struct arena *arena = test_arena();
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (int at = 0; at < (int)sizeof(filler); at++) {
+            const char *text = cstr_format(arena, "%.*s%s%s", at, filler, cases[i][0], filler + at);
+            const char *quoted =
+                cstr_format(arena, "\"%.*s%s%s\"", at, filler, cases[i][1], filler + at);
+            const char *loose = cstr_format(arena, "[[%*s%s\r\n\t%*s], 1]", at, "", quoted, at, "");
+            struct buf written = {.arena = arena}, compact = {.arena = arena};
+
+            json_cstr(&(struct json_writer){.out = &written}, text);
+            assert_string_equal(buf_cstr(&written), quoted);
+            json_raw(&(struct json_writer){.out = &compact}, str_from(loose));
+            assert_string_equal(buf_cstr(&compact), cstr_format(arena, "[[%s],1]", quoted));
+
+            const struct json *outer =
+                json_expand(arena, json_parse_shallow(arena, str_from(loose), 0, NULL), 1);
+            assert_int_equal(outer->count, 2);
+            assert_int_equal(outer->items[0].kind, JSON_RAW);
+            assert_string_equal(json_expand(arena, &outer->items[0], 1)->items[0].string.ptr, text);
+            assert_null(json_parse(
+                arena, str_from(cstr_format(arena, "\"%.*s\t%s\"", at, filler, filler)), NULL));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +175,7 @@ int main(void)
         cmocka_unit_test(types_read_back_with_their_optional_attributes),
         cmocka_unit_test(json_errors_have_a_place),
         cmocka_unit_test(raw_json_is_laid_out_afresh),
+        cmocka_unit_test(strings_survive_wherever_a_special_byte_falls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
