@@ -84,13 +84,10 @@ static const struct value *decode_stored(struct provider_call *call,
     struct value_problem problem = {"it is not JSON"};
     const struct value *value = NULL;
 
-    if (stored->flat) {
+    if (stored->flat)
         problem.message = "it is in the flat format of Terraform 0.11";
-    } else {
-        struct str text = stored_prune(call->arena, stored->json, type);
-        const struct json *json = json_parse(call->arena, text, NULL);
-        value = json ? value_from_json(call->arena, json, type, &problem) : NULL;
-    }
+    else
+        value = stored_decode(call->arena, stored->json, type, &problem);
     if (!value)
         provider_fail(call, NULL, "Failed to decode resource from state",
                       "The stored object is not a valid %s: %s.", call->type, problem.message);

@@ -56,13 +56,26 @@ static void write_pruned(struct buf *out, const struct json *json, const struct 
     buf_putc(out, is_object ? '}' : ']');
 }
 
-struct str stored_prune(struct arena *arena, struct str json, const struct type *type)
+static struct str pruned_text(struct arena *arena, const struct json *tree, const struct type *type)
 {
-    const struct json *tree = json_parse(arena, json, NULL);
-    if (!tree || !has_strays(tree, type))
-        return json;
-
     struct buf out = {.arena = arena};
     write_pruned(&out, tree, type);
     return buf_str(&out);
+}
+
+struct str stored_prune(struct arena *arena, struct str json, const struct type *type)
+{
+    const struct json *tree = json_parse(arena, json, NULL);
+
+    return tree && has_strays(tree, type) ? pruned_text(arena, tree, type) : json;
+}
+
+const struct value *stored_decode(struct arena *arena, struct str json, const struct type *type,
+                                  struct value_problem *problem)
+{
+    const struct json *tree = json_parse(arena, json, NULL);
+
+    if (tree && has_strays(tree, type))
+        tree = json_parse(arena, pruned_text(arena, tree, type), NULL);
+    return tree ? value_from_json(arena, tree, type, problem) : NULL;
 }

@@ -3,8 +3,13 @@
 #define TUFF_PROVIDER_STORED_H
 
 #include "provider/provider.h"
+#include "value/codec.h"
 
 /* `json` without the attributes that `type` lacks, at any depth. Invalid JSON is kept as it is. */
 struct str stored_prune(struct arena *arena, struct str json, const struct type *type);
+
+/* The value of such JSON without those attributes. NULL on failure; `problem` may be NULL. */
+const struct value *stored_decode(struct arena *arena, struct str json, const struct type *type,
+                                  struct value_problem *problem);
 
 #endif

@@ -35,25 +35,14 @@ const struct resource_schema *schema_for_object(const struct map *packages,
     return schema;
 }
 
-static const struct value *decode_json(struct arena *arena, struct str text,
-                                       const struct type *type)
-{
-    const struct json *json = json_parse(arena, text, NULL);
-
-    return json ? value_from_json(arena, json, type, NULL) : NULL;
-}
-
 const struct value *schema_decode_object(struct arena *arena, const struct resource_schema *schema,
                                          const struct state_object *object, struct diags *diags)
 {
     const struct type *type = schema->body->type;
     const struct value *value = NULL;
 
-    if (!object->flat && object->schema_version == schema->version) {
-        value = decode_json(arena, object->attributes, type);
-        if (!value)
-            value = decode_json(arena, stored_prune(arena, object->attributes, type), type);
-    }
+    if (!object->flat && object->schema_version == schema->version)
+        value = stored_decode(arena, object->attributes, type, NULL);
     if (!value || !value_is_present(value)) {
         diag_error(diags, NO_RANGE, "Stored object does not match its schema",
                    "%s was stored by another version of %s, and only the provider can upgrade it. "
