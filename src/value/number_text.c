@@ -192,7 +192,8 @@ static struct decimal shortest(mpfr_srcptr real, mpfr_prec_t precision)
 {
     long digits = precision * 31 / 100 + GUARD_DIGITS;
     struct decimal exact = decimal_of(real, digits, MPFR_RNDZ);
-    if (!exact.len)
+    /* With digits to spare, dropping one moves it much further than half a unit. */
+    if (!exact.len || exact.len < precision / 4)
         return exact;
 
     struct decimal low = neighbour(real, precision, -1, digits);

@@ -131,6 +131,11 @@ struct str text_stable_prefix(struct str text)
     return (struct str){text.ptr, last};
 }
 
+static bool stands_for_itself(char c)
+{
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
 void text_add_quoted(struct buf *out, struct str text)
 {
     static const char special[] = "\a\b\f\n\r\t\v\\\"";
@@ -139,6 +144,12 @@ void text_add_quoted(struct buf *out, struct str text)
     buf_putc(out, '"');
     for (size_t at = 0; at < text.len;) {
         size_t start = at;
+        while (at < text.len && stands_for_itself(text.ptr[at]))
+            at++;
+        if (at > start) {
+            buf_add(out, str_slice(text, start, at));
+            continue;
+        }
         int32_t rune = text_next_rune(text, &at);
         bool one_byte = at == start + 1;
         const char *found = one_byte ? memchr(special, text.ptr[start], sizeof(special) - 1) : NULL;
