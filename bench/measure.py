@@ -1,6 +1,7 @@
 """Sets up a workload and measures one command on it."""
 
 import os
+import platform
 import shutil
 import string
 import subprocess
@@ -12,7 +13,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-WORKLOADS = Path(__file__).resolve().parent / "workloads"
+ROOT = Path(__file__).resolve().parent.parent
+WORKLOADS = ROOT / "bench/workloads"
+# The workloads that run on a provider from tests/providers.
+FIXTURES = {"nested-sets": "shapes"}
 # The arguments of each step, and what it must print.
 STEPS = {
     "validate": (["validate"], "is valid"),
@@ -41,6 +45,13 @@ def lay_out(workload: str, size: int | None, folder: Path) -> None:
         block = string.Template(pattern.read_text())
         blocks = (block.substitute(this=i + 1, previous=i) for i in range(size))
         (folder / "repeated.tf").write_text("\n".join(blocks))
+
+
+def build_fixture(name: str, mirror: Path) -> None:
+    machine = {"x86_64": "amd64", "aarch64": "arm64"}[platform.machine()]
+    folder = mirror / f"registry.terraform.io/tuff/{name}/1.0.0/linux_{machine}"
+    command = ["go", "build", "-o", str(folder / f"terraform-provider-{name}"), f"./{name}"]
+    subprocess.run(command, cwd=ROOT / "tests/providers", check=True)
 
 
 def measure(command: list[str], folder: Path, expect: str, env: dict[str, str]) -> Cost:
@@ -75,7 +86,11 @@ class Bench:
         self.engine, self.folder = engine, folder
         self.cache = folder.parent / "cache"
         self.env = {"XDG_CACHE_HOME": str(self.cache), "AWS_ENDPOINT_URL": "http://127.0.0.1:9"}
-        measure([engine, "init"], folder, "", self.env)
+        options = []
+        if folder.name in FIXTURES:
+            build_fixture(FIXTURES[folder.name], folder.parent / "mirror")
+            options = [f"-plugin-dir={folder.parent / 'mirror'}"]
+        measure([engine, "init", *options], folder, "", self.env)
 
     def step(self, name: str, cold: bool = False) -> Cost:
         if cold:

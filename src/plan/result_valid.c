@@ -90,17 +90,24 @@ static bool pair_loosely(struct arena *arena, struct place at, const struct valu
 {
     struct pairing loose = by_known_columns(arena, at.objects, open);
     pairing_index(arena, &loose, at.actual->items, at.actual->count);
+    /* Elements that differ only in unknowns are neighbours, and all have the same candidates. */
+    const struct positions *all_explained = NULL;
     VEC_EACH (planned, open) {
         const struct positions *candidates = pairing_candidates(&loose, *planned);
-        bool kept = false;
+        bool kept = false, complete = true;
         VEC_EACH (position, candidates) {
+            if (kept && candidates == all_explained)
+                break;
             if (kept && explained[*position])
                 continue;
             if (could_become(arena, at.objects, *planned, at.actual->items[*position]))
                 kept = explained[*position] = true;
+            complete &= explained[*position];
         }
         if (!kept)
             return false;
+        if (complete)
+            all_explained = candidates;
     }
     return true;
 }

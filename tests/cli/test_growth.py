@@ -6,9 +6,10 @@ import sys
 
 import pytest
 from support.project import ROOT, Project, peer
+from support.providers import use_providers
 
 sys.path.insert(0, str(ROOT / "bench"))
-from measure import STEPS, lay_out  # noqa: E402
+from measure import FIXTURES, STEPS, lay_out  # noqa: E402
 
 LIFE = ["plan", "apply", "replan", "destroy"]
 MAX_GROWTH = 12
@@ -29,6 +30,8 @@ def calls(log):
 def start(root, workload, size):
     project = Project(root / str(size))
     lay_out(workload, size, project.dir)
+    if workload in FIXTURES:
+        use_providers(project, FIXTURES[workload])
     project.init()
     return project
 
@@ -43,6 +46,7 @@ def start(root, workload, size):
         ("module-blocks", 100),
         ("collections", 2000),
         ("chain", 1100),
+        ("nested-sets", 200),
     ],
 )
 def test_memory_grows_with_size(tmp_path, workload, size):

@@ -1,7 +1,8 @@
-# One resource of a real provider with a set of `size` nested blocks.
+# One resource with a set of `size` nested blocks, half of which differ only in an unknown id.
+# The provider is the fixture in tests/providers/shapes: real ones are quadratic in this themselves.
 terraform {
   required_providers {
-    archive = { source = "registry.terraform.io/hashicorp/archive" }
+    shapes = { source = "registry.terraform.io/tuff/shapes" }
   }
 }
 
@@ -9,15 +10,24 @@ variable "size" {
   type = number
 }
 
-resource "archive_file" "bundle" {
-  type        = "zip"
-  output_path = "bundle.zip"
+resource "terraform_data" "member" {
+  count = var.size / 2
+}
 
-  dynamic "source" {
-    for_each = [for pair in setproduct(range(var.size / 10), range(10)) : join("-", pair)]
+resource "shapes_legacy" "group" {
+  dynamic "unordered" {
+    for_each = terraform_data.member
     content {
-      filename = source.value
-      content  = source.value
+      name = unordered.value.id
+    }
+  }
+
+  dynamic "unordered" {
+    for_each = terraform_data.member
+    content {
+      name  = "fixed"
+      size  = unordered.key
+      zones = ["a", "b"]
     }
   }
 }
