@@ -68,8 +68,9 @@ static int64_t usable_memory(struct arena *arena)
 }
 
 /*
- * Collecting garbage less often saves a Go provider about a fifth of its time. So that this cannot
- * exhaust memory, only the first few get it, each with a soft limit, and only on a roomy machine.
+ * Collecting garbage half as often saves a Go provider about a sixth of its time; going further
+ * mostly costs memory. So that this cannot exhaust memory, only the first few get it, each with a
+ * soft limit, and only on a roomy machine.
  */
 static void add_collector_settings(struct arena *arena, struct cstrs *env, int running)
 {
@@ -79,7 +80,7 @@ static void add_collector_settings(struct arena *arena, struct cstrs *env, int r
     int64_t share = usable_memory(arena) / MAX_RELAXED / 2;
     if (share < MIN_SHARE)
         return;
-    add_default(arena, env, "GOGC", "800");
+    add_default(arena, env, "GOGC", "200");
     add_default(arena, env, "GOMEMLIMIT", cstr_format(arena, "%lld", (long long)share));
 }
 
