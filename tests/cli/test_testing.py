@@ -277,3 +277,41 @@ def test_an_interrupt_skips_the_rest_but_still_cleans_up(project):
     project.write(run("a") + run("b"), "main.tftest.hcl")
     assert statuses(project.run("test", "-json", code=1)) == "error skip"
     assert (project.dir / "log").read_text() == "destroyed\n"
+
+
+HELPER = 'module { source = "./helper" }'
+
+
+@pytest.mark.parametrize(
+    "test, helper, args, valid",
+    [
+        (run("a", HELPER), 'output "o" { value = 1 }', [], True),
+        (run("a", HELPER), 'output "o" { value = var.missing }', [], False),
+        (run("a", HELPER), 'output "o" { value = var.missing }', ["-no-tests"], True),
+        (run("a", "command = go"), "", [], False),
+        (run("a", "command = go"), "", ["-no-tests"], True),
+        (run("a", "command = go"), "", ["-test-directory=helper"], True),
+        (run("a") * 2, "", [], False),
+        ('run "a" {', "", [], False),
+    ],
+)
+def test_validate_reads_tests_and_their_modules(project, test, helper, args, valid):
+    def errors(result):
+        found = [each for each in result.json()["diagnostics"] if each["severity"] == "error"]
+        return [(each["summary"], each["range"]["filename"]) for each in found]
+
+    project.write(MODULE)
+    project.write(helper, "helper/main.tf")
+    project.write(run("a", HELPER), "tests/a.tftest.hcl")
+    project.init()
+    project.write(test, "tests/a.tftest.hcl")
+    command, code = ["validate", "-json", *args], 0 if valid else 1
+    assert errors(project.run(*command, code=code)) == errors(
+        project.terraform(*command, code=code)
+    )
+
+
+def test_validate_only_warns_of_what_tests_cannot_do(project):
+    project.write(MODULE)
+    project.write(run("a"), "a.tofutest.hcl")
+    assert "Warning: Unsupported feature" in project.run("validate").text
