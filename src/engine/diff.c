@@ -15,16 +15,50 @@ struct ignored {
     struct paths paths;
 };
 
-static struct ignored ignored_with(const struct subject *subject, const struct paths *held)
+static struct ignored ignored_with(const struct subject *subject, const struct value *prior,
+                                   const struct paths *held)
 {
     const struct resource_decl *decl = subject->node->resource;
     struct ignored ignored = {decl->ignore_all_changes};
 
-    VEC_EACH (path, &decl->ignore_changes)
-        VEC_PUSH(subject->task->arena, &ignored.paths, *path);
+    VEC_EACH (written, &decl->ignore_changes) {
+        const struct path *path =
+            ignore_reach(subject->task->arena, prior, subject->guard.config, *written);
+        if (path)
+            VEC_PUSH(subject->task->arena, &ignored.paths, path);
+    }
     VEC_EACH (path, held)
         VEC_PUSH(subject->task->arena, &ignored.paths, *path);
     return ignored;
+}
+
+/* Says so when an element of ignore_changes does something other than it reads. */
+static void warn_of_misspelled_ignores(const struct subject *subject, const struct value *prior)
+{
+    struct arena *arena = subject->task->arena;
+    const struct resource_decl *decl = subject->node->resource;
+
+    for (size_t i = 0; i < decl->ignore_changes.len; i++) {
+        const struct path *written = decl->ignore_changes.items[i];
+        const struct path *reached = ignore_reach(arena, prior, subject->guard.config, written);
+        if (reached == written)
+            continue;
+        const struct value *config = unmarked(subject, subject->guard.config);
+        const struct value *meant =
+            ignore_changes(arena, prior, config, &(struct paths){&written, 1});
+        const struct value *done =
+            ignore_changes(arena, prior, config, &(struct paths){&reached, reached != NULL});
+        if (value_identical(meant, done))
+            continue;
+        diag_warning(subject->task->diags, decl->ignore_traversals.items[i]->range,
+                     reached ? "This ignores more than it names" : "This change is not ignored",
+                     reached ? "As in Terraform, a [\"key\"] in something that is not a map "
+                               "ignores the whole of it. Write an object's attribute as .name, and "
+                               "a position in a list as a number."
+                             : "The value has changed, but as in Terraform, ignore_changes finds a "
+                               "map's key only when it is written [\"key\"], and an object's "
+                               "attribute only when it is written .name.");
+    }
 }
 
 static bool is_ignored(const struct ignored *ignored, const struct path *path)
@@ -49,8 +83,14 @@ static struct paths sensitive_paths(const struct subject *subject, const struct 
             VEC_PUSH(arena, &paths, *path);
     }
     VEC_EACH (path, &prior->record.sensitive_paths) {
-        if (is_ignored(ignored, *path))
+        if (is_ignored(ignored, *path)) {
             VEC_PUSH(arena, &paths, *path);
+            continue;
+        }
+        VEC_EACH (inner, &ignored->paths) {
+            if (path_starts_with(*inner, *path))
+                VEC_PUSH(arena, &paths, *inner);
+        }
     }
     return paths;
 }
@@ -107,8 +147,8 @@ static bool ask(struct subject *subject, const struct object *prior, struct diff
 {
     struct arena *arena = subject->task->arena;
     bool exists = object_exists(prior);
-    struct ignored ignored =
-        exists ? ignored_with(subject, &diff->held_paths) : (struct ignored){0};
+    struct ignored ignored = exists ? ignored_with(subject, prior->remote.value, &diff->held_paths)
+                                    : (struct ignored){0};
     struct change_reply reply = {0};
 
     diff->sensitive = sensitive_paths(subject, prior, &ignored);
@@ -226,6 +266,7 @@ bool diff_plan(struct subject *subject, const struct object *prior, enum action_
         return ask(subject, &nothing, diff);
     }
 
+    warn_of_misspelled_ignores(subject, prior->remote.value);
     if (!ask(subject, prior, diff))
         return false;
     if (diff->replace_paths.len && forced == REASON_NONE) {

@@ -95,18 +95,6 @@ static bool read_trigger(const struct subject *subject, const struct expr *expr,
     return false;
 }
 
-/* Terraform finds nothing at `map.key` or `object["name"]`, so such a trigger never fires. */
-static bool is_spelled_by_type(struct arena *arena, const struct value *object,
-                               const struct path *path)
-{
-    for (; path; path = path->parent) {
-        const struct value *parent = path_get(arena, object, path->parent);
-        if (parent && parent->type->kind == (path->kind == PATH_ATTR ? TYPE_MAP : TYPE_OBJECT))
-            return false;
-    }
-    return true;
-}
-
 bool find_forced_replacement(struct subject *subject, enum action_reason *reason,
                              struct change *cause)
 {
@@ -117,7 +105,8 @@ bool find_forced_replacement(struct subject *subject, enum action_reason *reason
         if (!read_trigger(subject, *expr, &watched))
             return false;
         const struct change *trigger = altering_change(subject, &watched);
-        if (trigger && !is_spelled_by_type(subject->task->arena, trigger->before, watched.path)) {
+        if (trigger &&
+            !path_is_spelled_by_type(subject->task->arena, trigger->before, watched.path)) {
             diag_warning(subject->task->diags, expr_range(*expr), "This trigger never fires",
                          "The value has changed, but as in Terraform, a trigger finds a map's key "
                          "only when it is written [\"key\"], and an object's attribute only when "

@@ -31,6 +31,12 @@ struct cstrs write_only_violations(struct arena *arena, const struct schema *sch
 const struct value *normalize_blocks(struct arena *arena, const struct schema *schema,
                                      const struct value *value);
 
+/*
+ * What an element of ignore_changes reaches in Terraform: nothing (NULL) unless it is spelled by
+ * type, and the whole of a value that is not a map if the last step is a ["key"] in that value.
+ */
+const struct path *ignore_reach(struct arena *arena, const struct value *prior,
+                                const struct value *config, const struct path *written);
 /* `config` with the values of `prior` at `ignored`. `prior` may be a null. */
 const struct value *ignore_changes(struct arena *arena, const struct value *prior,
                                    const struct value *config, const struct paths *ignored);

@@ -28,7 +28,7 @@ static const struct value *ignore_key(struct arena *arena, const struct value *o
         return new_map;
     if (value_is_null(old_map))
         return map_with_key(arena, new_map, key, NULL);
-    if (old_map->type->kind != TYPE_MAP)
+    if (!type_is_keyed(old_map->type))
         return new_map;
     return map_with_key(arena, new_map, key, value_get_str(old_map, key));
 }
@@ -66,6 +66,17 @@ static const struct value *ignore_path(struct arena *arena, const struct value *
     if (kept->type != current->type && !may_change_type(arena, config, path))
         return config;
     return path_set(arena, config, path, kept);
+}
+
+const struct path *ignore_reach(struct arena *arena, const struct value *prior,
+                                const struct value *config, const struct path *written)
+{
+    const struct path *way = written->kind == PATH_KEY ? written->parent : written;
+
+    if (!path_is_spelled_by_type(arena, prior, way) || !path_is_spelled_by_type(arena, config, way))
+        return NULL;
+    const struct value *container = way == written ? NULL : path_get(arena, config, way);
+    return container && container->type->kind != TYPE_MAP ? way : written;
 }
 
 const struct value *ignore_changes(struct arena *arena, const struct value *prior,

@@ -178,6 +178,16 @@ const struct value *path_set(struct arena *arena, const struct value *root, cons
     return replace_at(arena, root, &steps, 0, replacement);
 }
 
+bool path_is_spelled_by_type(struct arena *arena, const struct value *root, const struct path *path)
+{
+    for (; path; path = path->parent) {
+        const struct value *parent = path_get(arena, root, path->parent);
+        if (parent && parent->type->kind == (path->kind == PATH_ATTR ? TYPE_MAP : TYPE_OBJECT))
+            return false;
+    }
+    return true;
+}
+
 const char *path_describe(struct arena *arena, const struct path *path)
 {
     struct paths steps = path_steps(arena, path);

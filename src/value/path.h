@@ -47,6 +47,10 @@ bool paths_contain(const struct paths *paths, const struct path *path);
 const struct value *path_get(struct arena *arena, const struct value *root,
                              const struct path *path);
 
+/* False if it has `map.key` or `object["name"]`, where a resource's lifecycle finds nothing. */
+bool path_is_spelled_by_type(struct arena *arena, const struct value *root,
+                             const struct path *path);
+
 /* `root` with the value at `path` replaced; `root` itself if there is no such place. */
 const struct value *path_set(struct arena *arena, const struct value *root, const struct path *path,
                              const struct value *replacement);

@@ -173,3 +173,25 @@ def test_a_call_can_silence_deprecations_inside_its_module(project, ignore, warn
     project.write('output "old" {\n  value = 1\n  deprecated = "Use new."\n}\n', "n/main.tf")
     project.init()
     assert project.run("validate", "-json").json()["warning_count"] == warnings
+
+
+@pytest.mark.parametrize(
+    "value, path, warning",
+    [
+        ("tomap({ k = var.v })", "input.k", "This change is not ignored"),
+        ("{ k = 1, other = var.v }", 'input["k"]', "This ignores more than it names"),
+        ("tomap({ k = 1, other = var.v })", "input.k", None),
+        ("{ k = var.v, other = 1 }", 'input["k"]', None),
+    ],
+)
+def test_a_misspelled_ignore_is_warned_of_when_it_matters(project, value, path, warning):
+    project.write(
+        f"""variable "v" {{}}
+        resource "terraform_data" "a" {{
+          input = {value}
+          lifecycle {{ ignore_changes = [{path}] }}
+        }}"""
+    )
+    project.apply("-var=v=1")
+    said = project.plan("-var=v=2").text
+    assert f"Warning: {warning}" in said if warning else "Warning" not in said
