@@ -19,15 +19,35 @@ static const struct value *or_unknown(const struct value *value)
     return value ? value : &value_untyped_unknown;
 }
 
+static const struct type *output_type(const struct output_decl *output)
+{
+    return output->type ? type_without_optional(output->type) : &type_dynamic;
+}
+
+/* The outputs of a module as an object type, with the types that they declare or with none. */
+static const struct type *module_type(struct arena *arena, const struct graph_module *module,
+                                      bool declared)
+{
+    struct type_attr *attrs = NEW_ARRAY(arena, struct type_attr, module->outputs.len);
+    size_t count = 0;
+
+    MAP_EACH (const struct node *, node, &module->outputs)
+        attrs[count++] = (struct type_attr){str_from(node->output->name),
+                                            declared ? output_type(node->output) : &type_dynamic};
+    return type_object(attrs, count);
+}
+
 static const struct value *module_value(struct arena *arena, const struct module_instance *instance)
 {
     const struct map *outputs = &instance->module->outputs;
     struct value_entry *entries = NEW_ARRAY(arena, struct value_entry, outputs->len);
     size_t count = 0;
 
-    MAP_EACH (const struct node *, node, outputs)
+    MAP_EACH (const struct node *, node, outputs) {
+        const struct value *value = instance->slots[node->slot].value;
         entries[count++] = (struct value_entry){str_from(node->output->name),
-                                                or_unknown(instance->slots[node->slot].value)};
+                                                value ? value : output_type(node->output)->unknown};
+    }
     return value_object(arena, entries, count);
 }
 
@@ -46,6 +66,10 @@ static const struct value *collect(const struct lookup *lookup, const struct ins
 
     if (kind == KEY_NONE)
         return or_unknown(set->count ? member_value(lookup, set->items[0]) : NULL);
+    /* Instances of a module whose outputs all have exact types make a list or a map. */
+    const struct type *element = lookup->node->kind == NODE_CALL
+                                     ? module_type(arena, lookup->node->child, true)
+                                     : &type_dynamic;
     /* Instances without an object are left out, or where an index must be kept, unknown. */
     struct value_entries entries = {0};
     struct values items = {0};
@@ -56,10 +80,13 @@ static const struct value *collect(const struct lookup *lookup, const struct ins
             VEC_PUSH(arena, &entries, {key.name, member});
         } else if (member) {
             while ((int64_t)items.len < key.index && items.len < MAX_INSTANCES)
-                VEC_PUSH(arena, &items, &value_untyped_unknown);
+                VEC_PUSH(arena, &items, element->unknown);
             VEC_PUSH(arena, &items, member);
         }
     }
+    if (!element->has_dynamic)
+        return kind == KEY_NAME ? value_map(arena, element, entries.items, entries.len)
+                                : value_list(arena, element, items.items, items.len);
     return kind == KEY_NAME ? value_object(arena, entries.items, entries.len)
                             : value_tuple(arena, items.items, items.len);
 }
@@ -111,16 +138,13 @@ static const struct value *resolve_resource(const struct lookup *lookup)
     return or_unknown(member_value(lookup, member));
 }
 
-/* Validation knows the names of a module's outputs and nothing more. */
+/* Validation knows a module's outputs, but of a repeated module's types all or none. */
 static const struct value *unknown_module(const struct lookup *lookup, enum key_kind kind)
 {
-    const struct map *outputs = &lookup->node->child->outputs;
-    struct type_attr *attrs = NEW_ARRAY(lookup->scratch, struct type_attr, outputs->len);
-    size_t count = 0;
+    const struct type *one = module_type(lookup->scratch, lookup->node->child, true);
 
-    MAP_EACH (const struct node *, node, outputs)
-        attrs[count++] = (struct type_attr){str_from(node->output->name), &type_dynamic};
-    const struct type *one = type_object(attrs, count);
+    if (kind != KEY_NONE && one->has_dynamic)
+        one = module_type(lookup->scratch, lookup->node->child, false);
     return value_unknown(lookup->scratch, kind == KEY_INDEX  ? type_list(one)
                                           : kind == KEY_NAME ? type_map(one)
                                                              : one);
