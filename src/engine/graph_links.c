@@ -15,6 +15,13 @@ static void add_edge(struct graph *graph, struct node *user, struct edge edge)
     VEC_PUSH(graph->arena, &user->inputs, edge);
 }
 
+static bool is_out_of_scope(const struct node *user, const struct node *used)
+{
+    if (used->kind != NODE_RESOURCE || !used->resource->check)
+        return false;
+    return user->kind != NODE_CHECK || user->check->data != used->resource;
+}
+
 static void link_traversal(const struct linker *linker, const struct traversal *traversal)
 {
     struct diags *problems = node_problems(linker->graph, linker->node);
@@ -36,6 +43,12 @@ static void link_traversal(const struct linker *linker, const struct traversal *
                        "%s cannot depend on itself.", edge.node->address);
         else if (!linker->self_allowed && !linker->explicit)
             edge.node->self_reference = traversal->range;
+        return;
+    }
+    if (is_out_of_scope(linker->node, edge.node)) {
+        diag_error(problems, traversal->range, "Reference to scoped resource",
+                   "%s is declared in a check block, and only that block can refer to it.",
+                   edge.node->resource->key);
         return;
     }
     if (edge.node->kind == NODE_CALL) {
@@ -98,12 +111,27 @@ static void link_depends_on(struct linker linker, const struct traversals *depen
     }
 }
 
+static void check_import_key(const struct linker *linker, const struct import_decl *import,
+                             bool keyed)
+{
+    const struct resource_decl *decl = linker->node->resource;
+
+    if (keyed != (decl->count || decl->for_each))
+        diag_error(node_problems(linker->graph, linker->node), expr_range(import->to),
+                   "Invalid import 'to' expression",
+                   keyed ? "%s has neither count nor for_each, so name it without a key."
+                         : "%s has count or for_each, so name one of its instances.",
+                   decl->key);
+}
+
 static void link_imports(struct linker linker)
 {
     linker.scope = linker.graph->root;
     VEC_EACH (each, &linker.node->imports) {
         struct open_traversal to = {0};
         expr_as_open_traversal(linker.graph->arena, (*each)->to, &to);
+        if (linker.node->kind == NODE_RESOURCE && to.len)
+            check_import_key(&linker, *each, to.items[to.len - 1].key != NULL);
         linker.repeats = KEY_NONE;
         link_expr(&linker, (*each)->for_each);
         linker.repeats = key_kind_of(NULL, (*each)->for_each);

@@ -76,6 +76,43 @@ static const struct node *find_import_target(const struct engine *engine, const 
     return NULL;
 }
 
+static bool lacks_key(const struct instance_set *set, struct instance_key key)
+{
+    return set && !set->unknown && !set_find(set, key);
+}
+
+static bool lacks_module(const struct walk *walk, const struct graph_module *module,
+                         const struct module_addr *addr)
+{
+    if (!module->parent)
+        return false;
+    const struct module_instance *caller =
+        map_get(&walk->modules[module->parent->id].by_address, addr->parent->text);
+    return caller ? lacks_key(caller->slots[module->call->slot].set, addr->key)
+                  : lacks_module(walk, module->parent, addr->parent);
+}
+
+/* The next apply would destroy an object at a key that the configuration does not give. */
+static bool check_import_keys(struct engine *engine, const struct state *state,
+                              const struct map *inputs, const struct node *node,
+                              const struct resource_addr *addr, struct diags *diags)
+{
+    struct task quiet = {engine->arena, diags_new(engine->arena)};
+    struct walk *walk = inspect(engine, state, NULL, inputs, quiet.diags);
+    struct step *step = walk_step(walk, node);
+
+    quiet.diags = diags_new(engine->arena);
+    if (key_fits(addr->key, node->resource->count, node->resource->for_each) &&
+        !lacks_module(walk, node->module, addr->module) &&
+        !(expand_resource(&quiet, step) && lacks_key(step_find_set(step, addr), addr->key)))
+        return true;
+    diag_error(diags, NO_RANGE, "Configuration for import target does not exist",
+               "The configuration has no instance %s, so the next apply would destroy the object. "
+               "Check its keys against count and for_each.",
+               addr->text);
+    return false;
+}
+
 /* Outputs that cannot be worked out yet are left for the next apply. */
 static void update_outputs(struct engine *engine, struct state *state, const struct map *inputs)
 {
@@ -94,10 +131,12 @@ struct state *engine_import(struct engine *engine, const struct state *state,
 {
     const struct node *node =
         engine_prepare(engine, diags) ? find_import_target(engine, state, addr, diags) : NULL;
+    if (!node || !check_import_keys(engine, state, inputs, node, addr, diags))
+        return NULL;
     struct plan_options options = {PLAN_REFRESH_ONLY, .skip_refresh = true, .inputs = *inputs};
     struct plan plan = {PLAN_REFRESH_ONLY, .previous_state = state_copy(engine->arena, state),
                         .prior_state = state_copy(engine->arena, state)};
-    struct walk *walk = node ? planning_begin(engine, &plan, state, &options, diags) : NULL;
+    struct walk *walk = planning_begin(engine, &plan, state, &options, diags);
     if (!walk)
         return NULL;
 
