@@ -93,4 +93,5 @@ void plan_destruction(struct engine *engine, struct plan *plan, const struct pla
     guarding_check_plan(engine->guarding, diags);
     plan->checks = conditions_results(walk);
     plan_output_deletions(plan);
+    plan->drift.len = 0; /* as in Terraform, which shows none in a destroy plan */
 }
