@@ -117,6 +117,7 @@ void ephemerals_close(struct ephemerals *ephemerals, struct diags *diags)
         tend(ephemerals->open.items[i], ACTIVITY_CLOSE, diags);
 }
 
+/* As in Terraform, the schema marks nothing here. An ephemeral value is never shown anyway. */
 static const struct value *open_object(struct subject *subject, const struct value *config)
 {
     struct arena *arena = subject->task->arena;
@@ -124,7 +125,8 @@ static const struct value *open_object(struct subject *subject, const struct val
     struct ephemeral_object opened = {0};
 
     if (!value_is_wholly_known(config))
-        return mark_sensitive(subject, value_unknown(arena, subject->body->type), &sensitive);
+        return value_mark_paths(arena, value_unknown(arena, subject->body->type), &sensitive,
+                                MARK_SENSITIVE);
     subject_notify(subject, EVENT_STARTED, ACTIVITY_OPEN, NULL);
     bool ok = subject->provider->ops->open_ephemeral(
         subject->provider, &subject->call, value_unmark_deep(arena, config, MARKS_ALL), &opened);
@@ -132,7 +134,7 @@ static const struct value *open_object(struct subject *subject, const struct val
     if (!ok)
         return NULL;
     keep_open(subject->instance, &opened);
-    return mark_sensitive(subject, opened.value, &sensitive);
+    return value_mark_paths(arena, opened.value, &sensitive, MARK_SENSITIVE);
 }
 
 static void open_instance(struct task *task, void *data, size_t index)
