@@ -17,6 +17,20 @@ static bool covers(const struct target_addr *from, const struct module_addr *wit
            cstr_equal(from->resource->name, addr->name);
 }
 
+/*
+ * Of a module's blocks for one address the first counts. Of the rest, any that spares the object
+ * wins, and otherwise one that names it, for the sake of its provisioners.
+ */
+static bool outranks(const struct removed_decl *one, const struct removed_decl *other,
+                     bool same_module)
+{
+    if (same_module && cstr_equal(target_addr_text(&one->from), target_addr_text(&other->from)))
+        return false;
+    if (one->destroy != other->destroy)
+        return !one->destroy;
+    return one->from.resource && !other->from.resource;
+}
+
 const struct removed_decl *find_removed(const struct graph *graph, const struct resource_addr *addr,
                                         const struct graph_module **written_in)
 {
@@ -27,9 +41,8 @@ const struct removed_decl *find_removed(const struct graph *graph, const struct 
         if (!module)
             continue;
         VEC_EACH (removed, &module->config->module->removed) {
-            /* One that names the resource says more than one that names its module. */
             if (covers(&removed->from, within, addr) &&
-                (!found || (removed->from.resource && !found->from.resource))) {
+                (!found || outranks(removed, found, *written_in == module))) {
                 found = removed;
                 *written_in = module;
             }
