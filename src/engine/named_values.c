@@ -2,6 +2,7 @@
 #include "engine/conditions.h"
 #include "value/convert.h"
 #include "value/marks.h"
+#include "value/number.h"
 
 static void for_each_module(struct task *task, struct step *step,
                             void (*run)(struct task *, void *, size_t))
@@ -140,6 +141,16 @@ void visit_local(struct task *task, struct step *step)
     for_each_module(task, step, evaluate_local);
 }
 
+static bool holds_infinity(const struct value *value)
+{
+    if (!value_is_present(value))
+        return false;
+    for (size_t i = 0; i < value->count; i++)
+        if (holds_infinity(value->items[i]))
+            return true;
+    return value->type == &type_number && number_is_infinite(value);
+}
+
 static const struct value *output_value(const struct scope *scope, const struct output_decl *decl)
 {
     const struct eval *eval = &scope->eval;
@@ -161,6 +172,11 @@ static const struct value *output_value(const struct scope *scope, const struct 
         diag_error(eval->diags, decl->range, "Output refers to sensitive values",
                    "An output of the root module is shown and stored. To confirm that this one is "
                    "meant to hold a secret, add:\n    sensitive = true");
+        return NULL;
+    }
+    if (!scope->module->parent && scope->walk->kind != WALK_VALIDATE && holds_infinity(value)) {
+        diag_error(eval->diags, expr_range(decl->expr), "Invalid output value",
+                   "This holds an infinite number, which a state cannot store.");
         return NULL;
     }
     return value_mark(eval->arena, value,
