@@ -94,8 +94,25 @@ static const struct value *as_before_overrides(struct loading *loading,
     return value;
 }
 
+/* As in Terraform, an override's type does not replace the defaults of optional attributes. */
+static const struct type_defaults *defaults_before_overrides(struct arena *arena,
+                                                             const struct declaration *declaration)
+{
+    const struct body_spec spec = {ATTRIBUTES({"type"})};
+    struct loading quiet = {arena, diags_new(arena)};
+    const struct type_defaults *defaults = NULL;
+    const struct body *rest;
+    struct body_content content =
+        body_content(arena, declaration->block->body, &spec, &rest, quiet.diags);
+
+    if (content_expr(&content, "type"))
+        decode_type(&quiet, content_expr(&content, "type"), &defaults);
+    return defaults;
+}
+
 static void decode_default(struct loading *loading, const struct declaration *declaration,
-                           const struct expr *expr, struct variable_decl *variable)
+                           const struct expr *expr, const struct type_defaults *beside,
+                           struct variable_decl *variable)
 {
     static const char summary[] = "Invalid default value for variable";
     const struct value *value = eval_constant(loading->arena, expr, loading->diags);
@@ -103,6 +120,8 @@ static void decode_default(struct loading *loading, const struct declaration *de
 
     if (!value)
         return;
+    if (beside && !value_is_null(value))
+        value = type_defaults_apply(loading->arena, beside, value);
     if (declaration->overrides.len)
         value = as_before_overrides(loading, declaration, expr, value);
     variable->default_value = variable_convert(loading->arena, variable, value, &problem);
@@ -169,8 +188,16 @@ void decode_variable(struct loading *loading, const struct declaration *declarat
         type_expr ? decode_type(loading, type_expr, &variable->defaults) : NULL;
     variable->type = type ? type : &type_dynamic;
     variable->literal = !type || type_is_primitive(type);
-    if (content_expr(&content, "default"))
-        decode_default(loading, declaration, content_expr(&content, "default"), variable);
+
+    const struct expr *default_expr = content_expr(&content, "default");
+    const struct type_defaults *beside = NULL; /* those that an override writes with its default */
+    if (type && declaration->overrides.len) {
+        if (default_expr && expr_range(default_expr).file == expr_range(type_expr).file)
+            beside = variable->defaults;
+        variable->defaults = defaults_before_overrides(arena, declaration);
+    }
+    if (default_expr)
+        decode_default(loading, declaration, default_expr, beside, variable);
 
     VEC_EACH (block, &content.blocks)
         read_condition(arena, *block, &variable->validations, loading->diags);
