@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
+#include "base/encoding.h"
 #include "state/object_json.h"
 
 enum { SUM_DIGITS = 8, PAYLOAD_START = SUM_DIGITS + 1 };
@@ -114,7 +115,7 @@ static const struct json *parse_record(struct arena *arena, struct str line)
     if (line.len <= PAYLOAD_START)
         return NULL;
     format_sum(digits, str_skip(line, PAYLOAD_START));
-    if (memcmp(digits, line.ptr, SUM_DIGITS) != 0)
+    if (memcmp(digits, line.ptr, SUM_DIGITS) != 0 || utf8_find_invalid(line) != STR_NOT_FOUND)
         return NULL;
     return json_parse_shallow(arena, str_skip(line, PAYLOAD_START), RECORD_DEPTH, NULL);
 }
