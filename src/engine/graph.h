@@ -31,7 +31,6 @@ struct edge {
     const struct traversal *traversal; /* NULL if nothing written causes the edge */
     struct instance_key key;           /* the one instance of a resource that is meant, if so */
     bool explicit;                     /* from depends_on */
-    bool importing;                    /* from an import block, which the state does not remember */
 };
 
 /*

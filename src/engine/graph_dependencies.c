@@ -57,7 +57,7 @@ static struct cstrs gather(struct arena *arena, struct arena *scratch, const str
     if (count > 1)
         return merge(arena, scratch, gather(arena, scratch, edges, count / 2, nearest),
                      gather(arena, scratch, edges + count / 2, count - count / 2, nearest));
-    if (count == 0 || edges->importing)
+    if (count == 0)
         return (struct cstrs){0};
 
     struct node *input = edges->node;

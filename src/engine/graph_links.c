@@ -6,7 +6,6 @@ struct linker {
     struct node *node;
     const struct graph_module *scope; /* where the references being linked are written */
     bool explicit;
-    bool importing;
     bool self_allowed;
     enum key_kind repeats;
 };
@@ -26,8 +25,7 @@ static bool is_out_of_scope(const struct node *user, const struct node *used)
 static void link_traversal(const struct linker *linker, const struct traversal *traversal)
 {
     struct diags *problems = node_problems(linker->graph, linker->node);
-    struct edge edge = {
-        .traversal = traversal, .explicit = linker->explicit, .importing = linker->importing};
+    struct edge edge = {.traversal = traversal, .explicit = linker->explicit};
     struct reference reference;
 
     if (!graph_check_reference(linker->scope, traversal, problems) ||
@@ -129,7 +127,6 @@ static void check_import_key(const struct linker *linker, const struct import_de
 static void link_imports(struct linker linker)
 {
     linker.scope = linker.graph->root;
-    linker.importing = true;
     VEC_EACH (each, &linker.node->imports) {
         struct open_traversal to = {0};
         expr_as_open_traversal(linker.graph->arena, (*each)->to, &to);
