@@ -100,12 +100,18 @@ def test_no_fault_at_any_write_or_sync_loses_an_object(local, shim, fault):
     assert code == 0 and at > 20
 
 
-def processes_in(folder):
-    found = []
-    for link in Path("/proc").glob("[0-9]*/cwd"):
+def link_targets(links):
+    """Links under /proc come and go while they are being listed."""
+    targets = {}
+    for link in links:
         with suppress(OSError):
-            found += [link.parent.name] * (link.readlink() == folder)
-    return found
+            targets[link] = link.readlink()
+    return targets
+
+
+def processes_in(folder):
+    links = (process / "cwd" for process in Path("/proc").iterdir() if process.name.isdigit())
+    return [link.parent.name for link, target in link_targets(links).items() if target == folder]
 
 
 @contextmanager
@@ -198,10 +204,8 @@ def test_first_interrupt_starts_nothing_new_then_saves_and_unlocks(project, numb
 
 def test_interrupt_ends_the_wait_for_a_lock(project):
     def is_waiting():
-        return any(
-            fd.resolve().name == "terraform.tfstate"
-            for fd in Path(f"/proc/{waiter.pid}/fd").iterdir()
-        )
+        files = link_targets(Path(f"/proc/{waiter.pid}/fd").iterdir())
+        return any(file.name == "terraform.tfstate" for file in files.values())
 
     project.write(GATED)
     with at_the_gate(project) as apply, started(project, "plan", "-lock-timeout=1h") as waiter:
