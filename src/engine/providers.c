@@ -106,13 +106,22 @@ bool pool_validate(struct provider_pool *pool, const struct node *node, struct p
     return true;
 }
 
+static bool can_go_on(const struct slot *slot, const struct value *config)
+{
+    struct provider *provider = slot->running;
+
+    if (provider->ops->is_worn && provider->ops->is_worn(provider))
+        return false;
+    return value_is_wholly_known(config) && value_identical(slot->configured, config);
+}
+
 bool pool_configure(struct provider_pool *pool, const struct node *node, struct provider_call *call,
                     const struct value *config)
 {
     struct slot *slot = find_slot(pool, node->address, node->package);
 
     if (slot->configured) {
-        if (value_is_wholly_known(config) && value_identical(slot->configured, config))
+        if (can_go_on(slot, config))
             return true;
         close_slot(pool, slot);
     }

@@ -2,8 +2,8 @@
  * providers: the running providers, one for each provider configuration.
  *
  * A process serves validation, plan and apply. It is never configured twice: when a configuration
- * turns out different, or was partly unknown, the process is replaced. Any thread may call these,
- * but the calls for one configuration must not overlap its pool_configure().
+ * turns out different, or was partly unknown, or the process is worn, it is replaced. Any thread
+ * may call these, but the calls for one configuration must not overlap its pool_configure().
  */
 #ifndef TUFF_ENGINE_PROVIDERS_H
 #define TUFF_ENGINE_PROVIDERS_H

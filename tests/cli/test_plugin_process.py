@@ -103,6 +103,16 @@ def test_one_process_serves_a_whole_apply_and_leaves_nothing(rogue):
     assert not is_running(pid) and socket_folders(rogue) == []
 
 
+@pytest.mark.threads
+def test_apply_gets_a_new_process_after_a_plan_of_many_calls(rogue):
+    rogue.write(thing("none", more="count = 2500"))
+    assert "2500 added" in rogue.apply().text
+    processes = {pid for pid, _ in calls(rogue)}
+    assert len(processes) == count(rogue, "configure") == 2
+    assert not any(map(is_running, processes)) and socket_folders(rogue) == []
+    assert "No changes" in rogue.plan().text
+
+
 def test_inherited_transport_settings_and_a_long_tmpdir_do_no_harm(rogue):
     long = rogue.root / ("x" * 120)
     long.mkdir()

@@ -457,4 +457,5 @@ const struct provider_ops session_ops = {
     .call_function = call_function,
     .stop = session_stop,
     .close = session_close,
+    .is_worn = session_is_worn,
 };

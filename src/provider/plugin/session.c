@@ -2,6 +2,9 @@
 
 #include "provider/log.h"
 
+/* The plugin framework keeps about 15 KiB of every call until its process ends. */
+enum { CALLS_UNTIL_WORN = 5000 };
+
 struct provider *session_new(struct plugin_package *package, struct server *server)
 {
     struct session *session = NEW(package->arena, struct session);
@@ -74,6 +77,7 @@ void *session_call(struct session *session, struct provider_call *call, enum met
     struct server *server = session->server;
     struct str bytes = message_pack(call->arena, request);
 
+    session->calls++;
     if (method == METHOD_CONFIGURE) {
         pthread_mutex_lock(&session->restart_lock);
         session->configure_request = str_copy(session->package->arena, bytes);
@@ -86,6 +90,14 @@ void *session_call(struct session *session, struct provider_call *call, enum met
         return reply;
     server = restart_with_schema(session, call);
     return server ? server_call(server, call, method, bytes) : NULL;
+}
+
+bool session_is_worn(struct provider *provider)
+{
+    const struct session *session = (struct session *)provider;
+    const struct server *server = session->server;
+
+    return server->supervisor && session->calls >= CALLS_UNTIL_WORN;
 }
 
 void session_stop(struct provider *provider)

@@ -11,6 +11,7 @@ struct session {
     pthread_mutex_t restart_lock;
     struct str configure_request; /* empty until configured */
     struct server *replaced;      /* may still have calls in flight */
+    _Atomic size_t calls;
 };
 
 extern const struct provider_ops session_ops;
@@ -22,6 +23,7 @@ struct provider *session_new(struct plugin_package *package, struct server *serv
 void *session_call(struct session *session, struct provider_call *call, enum method method,
                    const ProtobufCMessage *request);
 
+bool session_is_worn(struct provider *provider);
 void session_stop(struct provider *provider);
 void session_close(struct provider *provider);
 
