@@ -199,18 +199,6 @@ const struct value *diff_marked(const struct subject *subject, const struct diff
     return mark_sensitive(subject, diff->planned.value, &diff->sensitive);
 }
 
-static bool same_sensitivity(struct arena *arena, const struct value *a, const struct value *b)
-{
-    struct paths in_a = value_marked_paths(arena, a, MARK_SENSITIVE);
-    struct paths in_b = value_marked_paths(arena, b, MARK_SENSITIVE);
-
-    for (size_t i = 0; i < in_a.len && i < in_b.len; i++) {
-        if (!path_equal(in_a.items[i], in_b.items[i]))
-            return false;
-    }
-    return in_a.len == in_b.len;
-}
-
 static enum action update_or_nothing(struct subject *subject, const struct object *prior,
                                      struct diff *diff)
 {
@@ -223,7 +211,7 @@ static enum action update_or_nothing(struct subject *subject, const struct objec
         diff->planned.value = diff->prior = prior->remote.value;
         diff->sensitive = prior->record.sensitive_paths;
     }
-    return same_sensitivity(arena, object_marked(subject, prior), diff_marked(subject, diff))
+    return value_same_sensitivity(arena, object_marked(subject, prior), diff_marked(subject, diff))
                ? ACTION_NONE
                : ACTION_UPDATE;
 }

@@ -25,7 +25,9 @@ static bool differs_at(struct arena *arena, const struct change *change, const s
     const struct value *before = path_get(arena, change->before, path);
     const struct value *after = path_get(arena, change->after, path);
 
-    return before && after ? !value_identical(before, after) : before != after;
+    if (!before || !after)
+        return before != after;
+    return !value_identical(before, after) || !value_same_sensitivity(arena, before, after);
 }
 
 /* The change that updates or replaces what is watched, or NULL. */

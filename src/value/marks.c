@@ -62,6 +62,18 @@ struct paths value_marked_paths(struct arena *arena, const struct value *value, 
     return found;
 }
 
+bool value_same_sensitivity(struct arena *arena, const struct value *a, const struct value *b)
+{
+    struct paths in_a = value_marked_paths(arena, a, MARK_SENSITIVE);
+    struct paths in_b = value_marked_paths(arena, b, MARK_SENSITIVE);
+
+    for (size_t i = 0; i < in_a.len && i < in_b.len; i++) {
+        if (!path_equal(in_a.items[i], in_b.items[i]))
+            return false;
+    }
+    return in_a.len == in_b.len;
+}
+
 /* A path being followed. All are followed together, so that each container is rebuilt once. */
 struct route {
     struct paths steps;
