@@ -67,9 +67,9 @@ static const struct value *collect(const struct lookup *lookup, const struct ins
     if (kind == KEY_NONE)
         return or_unknown(set->count ? member_value(lookup, set->items[0]) : NULL);
     /* Instances of a module whose outputs all have exact types make a list or a map. */
-    const struct type *element = lookup->node->kind == NODE_CALL
-                                     ? module_type(arena, lookup->node->child, true)
-                                     : &type_dynamic;
+    bool is_module = lookup->node->kind == NODE_CALL;
+    const struct type *element =
+        is_module ? module_type(arena, lookup->node->child, true) : &type_dynamic;
     /* Instances without an object are left out, or where an index must be kept, unknown. */
     struct value_entries entries = {0};
     struct values items = {0};
@@ -80,7 +80,8 @@ static const struct value *collect(const struct lookup *lookup, const struct ins
             VEC_PUSH(arena, &entries, {key.name, member});
         } else if (member) {
             while ((int64_t)items.len < key.index && items.len < MAX_INSTANCES)
-                VEC_PUSH(arena, &items, element->unknown);
+                VEC_PUSH(arena, &items,
+                         (is_module ? element : lookup->node->schema->body->type)->unknown);
             VEC_PUSH(arena, &items, member);
         }
     }
