@@ -9,6 +9,7 @@
 #include <archive_entry.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "base/dynlib.h"
@@ -155,16 +156,25 @@ static const char *unpack_entries(struct unpacking *unpacking)
     return NULL;
 }
 
+/* Never freed: its data is shared by all threads that unpack. */
+static locale_t utf8_locale;
+
+static void load_utf8_locale(void)
+{
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
 const char *unpack_archive(struct arena *arena, const char *archive, const char *dir)
 {
+    static pthread_once_t locale_loaded = PTHREAD_ONCE_INIT;
     if (!dynlib_load(&libarchive_library, NULL))
         return "the libarchive library is not installed";
     if (!dir_create_all(dir, 0777))
         return io_problem(arena, "create", dir);
 
     /* libarchive converts names to the thread's locale, and drops those that do not fit it. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t previous = uselocale(utf8);
+    pthread_once(&locale_loaded, load_utf8_locale);
+    locale_t previous = uselocale(utf8_locale);
     struct unpacking unpacking = {arena, libarchive.archive_read_new(), dir};
     libarchive.archive_read_support_format_zip_seekable(unpacking.reader);
     libarchive.archive_read_support_format_tar(unpacking.reader);
@@ -176,7 +186,5 @@ const char *unpack_archive(struct arena *arena, const char *archive, const char 
     const char *problem = status == ARCHIVE_OK ? unpack_entries(&unpacking) : damaged(&unpacking);
     libarchive.archive_read_free(unpacking.reader);
     uselocale(previous);
-    if (utf8)
-        freelocale(utf8);
     return problem;
 }

@@ -190,6 +190,20 @@ def test_packages_are_fetched_at_the_same_time(project, registry):
     assert overlapped
 
 
+@pytest.mark.threads
+def test_archives_unpacked_at_the_same_time_keep_their_names(project, registry):
+    for number in range(24):
+        files = {"thé/main.tf": f"# {number}"}
+        kind, archive = ("zip", make_zip(files)) if number % 2 else ("tar.xz", make_tar(files, {}))
+        registry.routes[f"/{number}.{kind}"] = Reply(archive)
+        source = f"{registry.url}/{number}.{kind}//thé"
+        project.write(f'module "m{number}" {{ source = "{source}" }}', f"m{number}.tf")
+    project.init()
+    for number in range(24):
+        unpacked = project.dir / f".terraform/modules/m{number}/thé/main.tf"
+        assert unpacked.read_text() == f"# {number}"
+
+
 def test_only_a_changed_source_or_an_upgrade_fetches_again(project, streaming):
     call(project, "github.com/org/streaming//modules/topic")
     assert "Module not installed" in project.plan(code=1).text
