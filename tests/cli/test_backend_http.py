@@ -10,7 +10,7 @@ import threading
 import pytest
 from support.backends import ONE, Faults, SharedState, Site
 from support.relay import Relay, Reply
-from support.running import listed, started
+from support.running import listed, started, wait_for
 
 PASSWORD = "p@ss:word"
 
@@ -137,7 +137,7 @@ def test_interrupt_at_a_question_leaves_no_lock(project, site):
     site.ready(project).apply()
     replace = ("state", "replace-provider", "terraform.io/builtin/terraform", "a/b")
     with started(project, *replace, stdin=subprocess.PIPE) as command:
-        assert any("Do you want" in line for line in command.stdout)
+        wait_for(lambda: "Do you want" in command.output, "the question", command)
         command.send_signal(signal.SIGINT)
         assert command.wait(60) == 1
     project.plan("-detailed-exitcode")

@@ -15,6 +15,7 @@ import pytest
 from support.kafka import acl, brokers, configure, topic
 from support.project import ROOT, peer
 from support.rogue import wait_for
+from support.running import at_the_gate, let_through
 
 pytestmark = pytest.mark.heavy
 REFUSED = "Kafka would refuse this topic"
@@ -312,37 +313,31 @@ def test_what_may_not_be_read_is_an_error_not_a_deletion(kafka, cluster):
     assert kafka.state()["resources"] == before
 
 
-def begin_gated_apply(project, count):
-    """Starts an apply that makes one topic, and the rest once the file "go" exists."""
+def gated_apply(project, count):
+    """An apply that has made one topic, and makes the rest once it is let through."""
     gate = """
         resource "terraform_data" "gate" {
           depends_on = [kafka_topic.first]
-          provisioner "local-exec" { command = "touch waiting; until [ -e go ]; do sleep 0.05; done" }
+          provisioner "local-exec" { command = "touch waiting; until [ -e open ]; do sleep 0.05; done" }
         }"""
     rest = topic(
         "${var.p}-${count.index}", more=f"count = {count}\ndepends_on = [terraform_data.gate]"
     )
     project.write('variable "p" {}\n' + topic("${var.p}", label="first") + rest + gate)
-    command = [project.engine, "apply", "-auto-approve", "-no-color"]
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    running = subprocess.Popen(command, cwd=project.dir, env=project.env, **output)
-    wait_for((project.dir / "waiting").exists)
-    return running
+    return at_the_gate(project)
 
 
 def test_brokers_that_stop_answering_during_apply(project, cluster):
     project.env["TF_VAR_p"] = "frozen"
     configure(project, cluster.address, "tls_enabled = false\ntimeout = 4")
-    running = begin_gated_apply(project, 3)
-    try:
-        for pid in cluster.pids:
-            os.kill(pid, signal.SIGSTOP)
-        project.write("", "go")
-        said = " ".join(running.communicate(timeout=60)[0].split())
-    finally:
-        for pid in cluster.pids:
-            os.kill(pid, signal.SIGCONT)
-    assert running.returncode == 1
+    with gated_apply(project, 3) as apply:
+        try:
+            for pid in cluster.pids:
+                os.kill(pid, signal.SIGSTOP)
+            said = let_through(project, apply, code=1, seconds=60)
+        finally:
+            for pid in cluster.pids:
+                os.kill(pid, signal.SIGCONT)
     assert cluster.address in said and "may or may not have been carried out" in said
     assert len(project.instances("kafka_topic", "first")) == 1
     assert project.instances("kafka_topic", "t") == []
@@ -352,10 +347,8 @@ def test_one_broker_killed_during_apply(project, cluster):
     """The last test here, as the broker does not come back."""
     project.env["TF_VAR_p"] = "survivor"
     configure(project, cluster.address, "tls_enabled = false\ntimeout = 45")
-    running = begin_gated_apply(project, 20)
-    os.kill(cluster.pids[2], signal.SIGKILL)
-    project.write("", "go")
-    said = running.communicate(timeout=200)[0]
-    assert running.returncode == 0, said
+    with gated_apply(project, 20) as apply:
+        os.kill(cluster.pids[2], signal.SIGKILL)
+        let_through(project, apply, seconds=200)
     assert len(project.instances("kafka_topic", "t")) == 20
     project.plan("-detailed-exitcode")

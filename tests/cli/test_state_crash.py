@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from support.project import ROOT, SANITIZER_EXIT, peer, tool
+from support.project import ROOT, peer, tool
 from support.running import APPLY, GATED, at_the_gate, kill, let_through, listed, started, wait_for
 
 JOURNAL = ".terraform.tfstate.journal"
@@ -69,11 +69,8 @@ def apply_with_fault(project, shim, fault, at):
     }
     env["ASAN_OPTIONS"] = project.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
     with started(project, *APPLY, "-parallelism=1", "-var=names=kept,new1,new2", env=env) as apply:
-        output = apply.communicate()[0]
-    assert apply.returncode in (0, 1, -signal.SIGKILL) and apply.returncode != SANITIZER_EXIT, (
-        output
-    )
-    return apply.returncode, output
+        assert apply.wait(120) in (0, 1, -signal.SIGKILL), apply.output
+    return apply.returncode, apply.output
 
 
 @pytest.mark.parametrize("fault", ["fail", "full", "tear", "power"])
@@ -180,7 +177,7 @@ def test_snapshot_gives_terraform_what_was_finished(local):
 def test_second_interrupt_leaves_at_once_and_recoverably(local):
     with stuck_in_a_create(local) as apply:
         apply.send_signal(signal.SIGINT)
-        assert any("nterrupt" in line for line in apply.stdout)
+        wait_for(lambda: "nterrupt" in apply.output, "word of the interrupt", apply)
         apply.send_signal(signal.SIGINT)
         assert apply.wait(60) != 0
         wait_for(lambda: not processes_in(local.dir), "the provider to end")

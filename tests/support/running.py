@@ -3,8 +3,10 @@
 import os
 import signal
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 # `gate` is created and then provisioned until the file "open" exists.
 GATED = """
@@ -20,28 +22,41 @@ resource "terraform_data" "last" { input = terraform_data.gate.id }
 APPLY = ("apply", "-no-color", "-input=false", "-auto-approve")
 
 
+class Background(subprocess.Popen):
+    """Writes to a file, since a pipe that the test is not reading fills and stops the command."""
+
+    def __init__(self, command, log, **options):
+        self.log = Path(log.name)
+        super().__init__(
+            command, stdout=log, stderr=subprocess.STDOUT, start_new_session=True, **options
+        )
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+
 def wait_for(condition, what, process=None, seconds=120):
+    def said():
+        return process.output[-4000:] if isinstance(process, Background) else ""
+
     deadline = time.monotonic() + seconds
     while not condition():
         if process and process.poll() is not None and not condition():
-            raise AssertionError(f"ended before {what}: {process.stdout and process.stdout.read()}")
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+            raise AssertionError(f"ended before {what}: {said()}")
+        assert time.monotonic() < deadline, f"gave up waiting for {what}: {said()}"
         time.sleep(0.01)
 
 
 @contextmanager
 def started(project, *args, engine=None, env=None, stdin=subprocess.DEVNULL):
     """A command in a process group of its own, which is killed on leaving."""
-    with subprocess.Popen(
-        [engine or project.engine, *args],
-        cwd=project.dir,
-        env=project.env | (env or {}),
-        stdin=stdin,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    ) as process:
+    command = [engine or project.engine, *args]
+    options = {"cwd": project.dir, "env": project.env | (env or {}), "stdin": stdin}
+    with (
+        tempfile.NamedTemporaryFile(dir=project.root, suffix=".log", delete=False) as log,
+        Background(command, log, **options) as process,
+    ):
         try:
             yield process
         finally:
@@ -68,11 +83,10 @@ def at_the_gate(project, *args, **options):
             (project.dir / "open").touch()
 
 
-def let_through(project, process, code=0):
+def let_through(project, process, code=0, seconds=120):
     (project.dir / "open").touch()
-    output = process.communicate(timeout=120)[0]
-    assert process.returncode == code, output
-    return " ".join(output.split())
+    assert process.wait(seconds) == code, process.output
+    return " ".join(process.output.split())
 
 
 def listed(project, **options):
