@@ -24,3 +24,10 @@ size_t memory_capacity(struct arena *arena)
     }
     return capacity;
 }
+
+size_t processor_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+
+    return count > 0 ? (size_t)count : 1;
+}

@@ -7,4 +7,6 @@
 /* The bytes of the machine's memory, or of its container's if that is less. */
 size_t memory_capacity(struct arena *arena);
 
+size_t processor_count(void); /* at least 1 */
+
 #endif

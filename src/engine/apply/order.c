@@ -125,6 +125,8 @@ static void add_jobs(struct builder *builder, struct work *work)
                             .width = work->provider->package->batch_width};
 
     if (builds(change->action)) {
+        spec.quick = work->provider->package->in_memory && change->action != ACTION_READ &&
+                     !work->step->node->resource->provisioners.len;
         work->build =
             add_timed(builder, work, &spec,
                       change->action == ACTION_UPDATE ? OPERATION_UPDATE : OPERATION_CREATE);
@@ -132,6 +134,7 @@ static void add_jobs(struct builder *builder, struct work *work)
     }
     if (destroys(change->action) && !change->leaves_deposed) {
         spec.run = apply_destroy;
+        spec.quick = false;
         spec.label_suffix = "(destroy)";
         work->destroy = add_timed(builder, work, &spec, OPERATION_DELETE);
     }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "engine/walk/schedule_private.h"
+#include "os/capacity.h"
 #include "value/number/number.h"
 
 /* The lanes that callers add share MOST_LANE_THREADS. */
@@ -135,29 +136,42 @@ static void open_lane(struct schedule *schedule, struct lane *lane)
     schedule->last_open = lane;
 }
 
-static void *work(void *data);
+static void *work_as_helper(void *data);
 
-/* Gets one more thread to look for work. If none can be started, the present ones will do. */
+/* Sees that one more thread is on its way. If none can be started, the present ones will do. */
 static void summon(struct schedule *schedule)
 {
-    size_t most = schedule->narrow.width + schedule->wide.width + MOST_LANE_THREADS;
+    size_t most =
+        schedule->narrow.width + schedule->wide.width + schedule->quick.width + MOST_LANE_THREADS;
     struct thread thread;
 
-    if (schedule->idle)
+    if (schedule->idle) {
         pthread_cond_signal(&schedule->wake);
-    else if (schedule->threads.len < most && thread_start(&thread, work, schedule))
+    } else if (!schedule->starting && schedule->threads.len < most &&
+               thread_start(&thread, work_as_helper, schedule)) {
+        schedule->starting = true;
         VEC_PUSH(schedule->arena, &schedule->threads, thread);
+    }
+}
+
+static struct lane *choose_lane(struct schedule *schedule, const struct job *job)
+{
+    size_t width = job->fanning ? job->fan.width : job->spec.width;
+
+    if (job->fan.lane)
+        return job->fan.lane;
+    if (schedule->ignores_widths)
+        return &schedule->narrow;
+    if (job->fanning ? job->fan.quick : job->spec.quick)
+        return &schedule->quick;
+    if (width > schedule->wide.width)
+        schedule->wide.width = width;
+    return width ? &schedule->wide : &schedule->narrow;
 }
 
 static void enqueue(struct schedule *schedule, struct job *job)
 {
-    size_t width = job->fanning ? job->fan.width : job->spec.width;
-
-    if (schedule->ignores_widths)
-        width = 0;
-    if (width > schedule->wide.width)
-        schedule->wide.width = width;
-    job->lane = job->fan.lane ? job->fan.lane : width ? &schedule->wide : &schedule->narrow;
+    job->lane = choose_lane(schedule, job);
     ranking_add(schedule->arena, &job->lane->ready,
                 (struct ranked){.way = job->way, .arrival = schedule->arrivals++, .job = job});
     open_lane(schedule, job->lane);
@@ -242,7 +256,7 @@ static bool run_piece(struct schedule *schedule, struct arena *scratch, struct j
  * full count. `fan` is written by the job's own code, while the job is in no queue, and is read by
  * others only after `fanning` is set under the lock. No work is stranded: a lane is opened whenever
  * it gains work or room, whoever leaves one open summons a thread, which does the same, and every
- * thread looks again before it sleeps. So two signals that wake only one thread lose nothing.
+ * thread looks again before it sleeps. So one thread on its way, woken or new, is always enough.
  */
 static void take_turn(struct schedule *schedule, struct lane *lane, struct arena *scratch)
 {
@@ -283,12 +297,11 @@ static void take_turn(struct schedule *schedule, struct lane *lane, struct arena
     }
 }
 
-static void *work(void *data)
+/* Called with the lock, which it gives up. */
+static void work(struct schedule *schedule)
 {
-    struct schedule *schedule = data;
     struct arena *scratch = arena_new_scratch();
 
-    pthread_mutex_lock(&schedule->lock);
     while (schedule->unfinished) {
         struct lane *lane = schedule->first_open;
         if (lane) {
@@ -305,6 +318,15 @@ static void *work(void *data)
     pthread_mutex_unlock(&schedule->lock);
     arena_free(scratch);
     number_release_thread();
+}
+
+static void *work_as_helper(void *data)
+{
+    struct schedule *schedule = data;
+
+    pthread_mutex_lock(&schedule->lock);
+    schedule->starting = false;
+    work(schedule);
     return NULL;
 }
 
@@ -349,12 +371,15 @@ static void measure_ways(struct schedule *schedule)
 
 bool schedule_run(struct schedule *schedule, size_t parallelism, struct diags *diags)
 {
+    size_t processors = processor_count();
+
     if (!schedule_settle(schedule, diags))
         return false;
     schedule->followers = link_jobs(schedule->arena, schedule);
     schedule->diags = diags;
     schedule->unfinished = schedule->jobs.len;
     schedule->narrow.width = parallelism;
+    schedule->quick.width = processors < parallelism ? processors : parallelism;
     VEC_EACH (job, &schedule->jobs)
         schedule->backlog += job_load(schedule, *job, (*job)->spec.seconds);
     if (schedule->backlog > 0)
@@ -364,7 +389,6 @@ bool schedule_run(struct schedule *schedule, size_t parallelism, struct diags *d
 
     pthread_mutex_lock(&schedule->lock);
     release_first_jobs(schedule);
-    pthread_mutex_unlock(&schedule->lock);
     work(schedule);
 
     VEC_EACH (thread, &schedule->threads)

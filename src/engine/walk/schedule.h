@@ -37,6 +37,7 @@ struct job_spec {
     const char *label_suffix;
     struct range range;
     size_t width;   /* if not 0, runs among up to this many, apart from -parallelism */
+    bool quick;     /* it never waits for anything, so more threads than processors only hinder */
     double seconds; /* how long it is expected to take */
 };
 
@@ -97,7 +98,7 @@ struct fan_out {
     void (*run)(struct task *task, void *data, size_t index);
     void *data;
     size_t count;
-    bool quick; /* items never wait for anything, so a thread takes many at a time */
+    bool quick; /* as for a job; a thread also takes many items at a time */
     size_t width;
     struct lane *lane; /* instead of a width, or NULL */
 };

@@ -95,6 +95,7 @@ void schedule_forecast(struct schedule *schedule,
     rehearsal.arrivals = schedule->arrivals;
     unfold(&rehearsal, &schedule->narrow, 0);
     unfold(&rehearsal, &schedule->wide, 0);
+    unfold(&rehearsal, &schedule->quick, 0);
     for (bool more = rehearse_begun(&rehearsal); more;)
         more = rehearse_wave(&rehearsal);
     pthread_mutex_unlock(&schedule->lock);
@@ -113,6 +114,7 @@ double schedule_time_left(struct schedule *schedule)
     pthread_mutex_lock(&schedule->lock);
     double longest = fmax(longest_ready_way(&schedule->narrow), longest_ready_way(&schedule->wide));
     double backlog = schedule->backlog;
+    longest = fmax(longest, longest_ready_way(&schedule->quick));
     for (const struct job *job = schedule->begun.later; job != &schedule->begun; job = job->later) {
         double spent = fmin(fmax(now - job->began, 0), job->spec.seconds);
         longest = fmax(longest, job->way - spent);

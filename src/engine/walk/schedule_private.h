@@ -48,12 +48,13 @@ struct schedule {
     atomic_bool starved; /* memory is short, and that has been reported */
 
     pthread_mutex_t lock; /* guards what follows, and every job and lane */
-    struct lane narrow, wide;
+    struct lane narrow, wide, quick;
     bool ignores_widths;
     struct lane *first_open, *last_open; /* those with work and room for it, which take turns */
     VEC(struct thread) threads;          /* started only when there is work and none is idle */
     pthread_cond_t wake;
     size_t idle;
+    bool starting;    /* a new thread has yet to look for work */
     struct job begun; /* heads a ring of those that have begun and not finished, the oldest first */
     uint64_t arrivals;
     uint32_t forecasts;

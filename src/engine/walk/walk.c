@@ -205,6 +205,12 @@ static void run_step(struct task *task, void *data)
         visitors[step->node->kind](task, step);
 }
 
+static bool only_evaluates(const struct node *node)
+{
+    return node->kind == NODE_VARIABLE || node->kind == NODE_LOCAL || node->kind == NODE_OUTPUT ||
+           node->kind == NODE_CALL;
+}
+
 void walk_add_jobs(struct walk *walk)
 {
     walk_select_inputs(walk);
@@ -215,7 +221,8 @@ void walk_add_jobs(struct walk *walk)
                                     node->kind == NODE_MODULE && !walk->planning ? NULL : run_step,
                                 .data = step,
                                 .label = node->address,
-                                .range = node->range};
+                                .range = node->range,
+                                .quick = only_evaluates(node)};
         /* So that within a service's lane, what most others wait for is read first. */
         if (walk->paces && node->kind == NODE_RESOURCE)
             spec.seconds = 1;

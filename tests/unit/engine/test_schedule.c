@@ -1,7 +1,9 @@
 #include <pthread.h>
 
 #include "base/buf.h"
+#include "base/clock.h"
 #include "engine/walk/schedule.h"
+#include "os/capacity.h"
 #include "unit.h"
 
 static atomic_bool halted;
@@ -149,6 +151,75 @@ TEST(wide_work_is_not_bounded_by_parallelism)
     pthread_barrier_destroy(&meeting);
 }
 
+static void meet(struct task *task, void *data)
+{
+    struct probe *probe = data;
+
+    (void)task;
+    pthread_barrier_wait(probe->meeting);
+    probe->items_done++;
+}
+
+TEST(a_quick_job_does_not_queue_behind_slow_ones)
+{
+    struct schedule *schedule = fresh_schedule();
+    pthread_barrier_t meeting;
+    struct probe both = {.meeting = &meeting};
+
+    pthread_barrier_init(&meeting, NULL, 2);
+    schedule_add(schedule, &(struct job_spec){.run = meet, .data = &both});
+    schedule_add(schedule, &(struct job_spec){.run = meet, .data = &both, .quick = true});
+    assert_true(schedule_run(schedule, 1, diags_new(test_arena())));
+    assert_int_equal(both.items_done, 2);
+    pthread_barrier_destroy(&meeting);
+}
+
+struct crowd {
+    atomic_size_t present;
+    atomic_bool exceeded;
+    size_t limit;
+};
+
+static void join_crowd(struct task *task, void *data)
+{
+    struct crowd *crowd = data;
+
+    (void)task;
+    if (++crowd->present > crowd->limit)
+        crowd->exceeded = true;
+    clock_pause(0.001);
+    crowd->present--;
+}
+
+static void add_crowd(struct schedule *schedule, struct crowd *crowd, bool quick)
+{
+    for (int i = 0; i < 50; i++)
+        schedule_add(schedule,
+                     &(struct job_spec){.run = join_crowd, .data = crowd, .quick = quick});
+}
+
+TEST(quick_jobs_take_no_more_threads_than_there_are_processors)
+{
+    struct schedule *schedule = fresh_schedule();
+    struct crowd crowd = {.limit = processor_count()};
+
+    add_crowd(schedule, &crowd, true);
+    assert_true(schedule_run(schedule, 1000, diags_new(test_arena())));
+    assert_false(crowd.exceeded);
+}
+
+TEST(a_hard_limit_counts_quick_jobs_too)
+{
+    struct schedule *schedule = fresh_schedule();
+    struct crowd crowd = {.limit = 1};
+
+    schedule_ignore_widths(schedule);
+    add_crowd(schedule, &crowd, true);
+    add_crowd(schedule, &crowd, false);
+    assert_true(schedule_run(schedule, 1, diags_new(test_arena())));
+    assert_false(crowd.exceeded);
+}
+
 struct lookout {
     struct schedule *schedule;
     struct buf coming;
@@ -203,6 +274,9 @@ int main(void)
         cmocka_unit_test(a_required_cycle_is_named_and_nothing_runs),
         cmocka_unit_test(a_long_chain_needs_no_deep_stack),
         cmocka_unit_test(wide_work_is_not_bounded_by_parallelism),
+        cmocka_unit_test(a_quick_job_does_not_queue_behind_slow_ones),
+        cmocka_unit_test(quick_jobs_take_no_more_threads_than_there_are_processors),
+        cmocka_unit_test(a_hard_limit_counts_quick_jobs_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
