@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "os/file.h"
 #include "os/system.h"
 
@@ -33,6 +34,18 @@ void thread_join(struct thread *thread)
     if (thread->running)
         pthread_join(thread->id, NULL);
     thread->running = false;
+}
+
+void thread_lock_busy(pthread_mutex_t *mutex)
+{
+    const double patience = 20e-6;
+
+    if (pthread_mutex_trylock(mutex) == 0)
+        return;
+    for (double end = clock_seconds() + patience; clock_seconds() < end;)
+        if (pthread_mutex_trylock(mutex) == 0)
+            return;
+    pthread_mutex_lock(mutex);
 }
 
 bool latch_open(struct latch *latch)

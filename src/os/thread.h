@@ -15,6 +15,9 @@ struct thread {
 bool thread_start(struct thread *thread, void *(*run)(void *context), void *context);
 void thread_join(struct thread *thread); /* if it is running */
 
+/* For a lock that all threads take often and briefly, where sleeping costs more than the wait. */
+void thread_lock_busy(pthread_mutex_t *mutex);
+
 /* A flag that stays set, and that poll() can wait for: `ends[0]` is then readable. */
 struct latch {
     int ends[2];

@@ -89,6 +89,8 @@ static bool store_keeps_up(struct recorder *recorder, struct diags *diags)
 
 bool recorder_may_begin(struct recorder *recorder, struct diags *diags)
 {
+    if (recorder->failed_snapshots < MOST_FAILED_SNAPSHOTS && !recorder->refusing)
+        return true;
     pthread_mutex_lock(&recorder->mutex);
     bool ok = store_keeps_up(recorder, diags);
     pthread_mutex_unlock(&recorder->mutex);
@@ -132,6 +134,7 @@ bool recorder_sync(struct recorder *recorder, struct diags *diags)
 {
     pthread_mutex_lock(&recorder->mutex);
     struct journal_file *journal = recorder->journal;
+    recorder->acted = true;
     pthread_mutex_unlock(&recorder->mutex);
     if (!journal || journal_file_sync(journal))
         return true;
@@ -226,7 +229,7 @@ bool recorder_edit(struct recorder *recorder, const struct state_edit *edit, str
     for (size_t i = 0; i < COUNT_OF(edit->put); i++)
         if (edit->put[i])
             VEC_PUSH(scratch, &record.put, edit->put[i]);
-    pthread_mutex_lock(&recorder->mutex);
+    thread_lock_busy(&recorder->mutex);
     record.settled = settled_by(recorder, scratch, edit);
     note_what_was(recorder, scratch, edit->remove, &record);
     VEC_EACH (object, &record.put)
@@ -252,8 +255,9 @@ bool recorder_finish(struct recorder *recorder, struct diags *diags)
     recorder_add_in_flight(recorder, recorder->state);
     VEC_EACH (intent, &recorder->in_flight)
         intent_warn(*intent, diags);
-    if (recorder->journal)
-        journal_file_sync(recorder->journal); /* if this fails, the write below stands in for it */
+    /* Edits of the state alone can be made again. If this fails, the write below stands in. */
+    if (recorder->journal && recorder->acted)
+        journal_file_sync(recorder->journal);
     bool stored = !recorder->store || recorder_store_last(recorder, diags);
     if (recorder->journal)
         journal_file_close(recorder->journal, !stored);

@@ -22,10 +22,11 @@ struct recorder {
     struct announcements ahead;
     uint64_t intents_made;
     int64_t edits_journalled;
-    unsigned failed_snapshots; /* in a row */
-    const char *store_error;   /* why the last of those failed */
-    bool failed;               /* the journal did, and that has been reported */
-    bool refusing;             /* the store did, and that has been reported */
+    atomic_uint failed_snapshots; /* in a row; may be read without the mutex */
+    const char *store_error;      /* why the last of those failed */
+    bool failed;                  /* the journal did, and that has been reported */
+    atomic_bool refusing;         /* the store did, and that has been reported */
+    bool acted;                   /* on the world, and not only on the state */
     bool changed_since_snapshot, finishing;
     pthread_cond_t wake; /* the thread */
     pthread_cond_t sent; /* a snapshot has been stored, or has failed */

@@ -143,7 +143,7 @@ static void on_event(void *context, const struct event *event)
     struct report_line line = report_line_of(event);
     double now = clock_seconds();
 
-    pthread_mutex_lock(&progress->lock);
+    thread_lock_busy(&progress->lock);
     if (!progress->ticking) {
         progress->tally.started = now;
         progress->ticking = thread_start(&progress->ticker, tick, progress);
