@@ -169,11 +169,11 @@ static char *take(struct arena *arena, size_t size)
     }
 }
 
-void *arena_alloc(struct arena *arena, size_t size)
+void *arena_alloc_raw(struct arena *arena, size_t size)
 {
     char *bytes = take(arena, size);
     ASAN_UNPOISON_MEMORY_REGION(bytes, size);
-    return memset(bytes, 0, size);
+    return bytes;
 }
 
 void *arena_array(struct arena *arena, size_t count, size_t size)
@@ -186,8 +186,7 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)
 {
-    char *bytes = take(arena, size);
-    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
+    char *bytes = arena_alloc_raw(arena, size);
     return size ? memcpy(bytes, data, size) : bytes;
 }
 

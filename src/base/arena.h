@@ -13,6 +13,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define ARENA_SCRATCH_CEILING ((size_t)512 << 20)
 
@@ -25,7 +26,15 @@ void arena_free(struct arena *arena);
 /* Forgets every allocation. Under AddressSanitizer, later use of one is an error. */
 void arena_reset(struct arena *arena);
 
-void *arena_alloc(struct arena *arena, size_t size) __attribute__((returns_nonnull));
+/* Does not zero. */
+void *arena_alloc_raw(struct arena *arena, size_t size) __attribute__((returns_nonnull));
+
+/* Inline, so that zeroing a struct takes a few stores and no call. */
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    return memset(arena_alloc_raw(arena, size), 0, size);
+}
+
 void *arena_array(struct arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 

@@ -8,7 +8,7 @@ char *buf_grow(struct buf *buf, size_t count)
     size_t capacity = buf->capacity ? buf->capacity * 2 : 64;
     if (capacity <= buf->len + count)
         capacity = buf->len + count + 1;
-    char *data = buf->arena ? arena_alloc(buf->arena, capacity) : realloc(buf->data, capacity);
+    char *data = buf->arena ? arena_alloc_raw(buf->arena, capacity) : realloc(buf->data, capacity);
     if (!data)
         arena_out_of_memory();
     if (buf->arena && buf->data)

@@ -110,7 +110,8 @@ bool str_to_int64(struct str text, int64_t *number)
 
 struct str str_copy(struct arena *arena, struct str text)
 {
-    char *copy = arena_alloc(arena, text.len + 1);
+    char *copy = arena_alloc_raw(arena, text.len + 1);
+    copy[text.len] = '\0';
     if (text.len)
         memcpy(copy, text.ptr, text.len);
     return (struct str){copy, text.len};

@@ -13,6 +13,7 @@
 #include "os/dirs.h"
 #include "os/file.h"
 #include "os/spawn.h"
+#include "os/system.h"
 #include "view/terminal/ui.h"
 
 enum { EXIT_NO_COMMAND = 127 };
@@ -136,6 +137,7 @@ static bool is_terraform(const char *program)
 
 int main(int argc, char **argv)
 {
+    system_prepare_heap();
     open_standard_streams();
     spawn_prepare();
     /* A reader that goes away, or a full disk quota, must not stop an apply half-way. */

@@ -16,6 +16,11 @@
 
 #define PLUGIN_DIR "Library/Application Support/io.terraform/plugins"
 
+void system_prepare_heap(void)
+{
+    /* The allocator here has nothing to set. */
+}
+
 bool system_pipe(int ends[2])
 {
     return portable_pipe(ends);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -15,6 +16,16 @@
 #include "base/clock.h"
 #include "os/dirs.h"
 #include "os/file.h"
+
+/* By default each large chunk is a mapping of its own, whose pages all fault again next time. */
+void system_prepare_heap(void)
+{
+    enum { LARGEST_IN_HEAP = 16 << 20 };
+
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
+    mallopt(M_TOP_PAD, 1 << 20);
+}
 
 bool system_pipe(int ends[2])
 {

@@ -38,6 +38,8 @@
 #error "tuff does not know what providers call this processor"
 #endif
 
+void system_prepare_heap(void); /* for a short process that grows quickly; before any thread */
+
 bool system_pipe(int ends[2]);
 int system_stream_socket(int family);
 bool system_socket_pair(int ends[2]);

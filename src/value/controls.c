@@ -1,5 +1,6 @@
 #include "value/controls.h"
 
+#include "base/word.h"
 #include "value/text.h"
 
 static bool is_control(int32_t rune, struct str rest)
@@ -9,12 +10,21 @@ static bool is_control(int32_t rune, struct str rest)
     return (rune < ' ' && rune != '\n' && rune != '\t') || (rune >= 0x7f && rune < 0xa0);
 }
 
+static bool is_printable_ascii(uint64_t word)
+{
+    return !(word_find_below(word, ' ') | word_find(word, 0x7f) | word_find_high(word));
+}
+
 /* Where the first one starts, or the length of `text`. */
 static size_t find_control(struct str text)
 {
     for (size_t at = 0; at < text.len;) {
         size_t start = at;
-        if (text.ptr[at] >= ' ' && text.ptr[at] <= '~') {
+        if (at + WORD_SIZE <= text.len && is_printable_ascii(word_at(text, at))) {
+            at += WORD_SIZE;
+            continue;
+        }
+        if ((text.ptr[at] >= ' ' && text.ptr[at] <= '~') || text.ptr[at] == '\n') {
             at++;
             continue;
         }

@@ -62,7 +62,6 @@ void json_begin_object(struct json_writer *json);
 void json_end_object(struct json_writer *json);
 void json_begin_array(struct json_writer *json);
 void json_end_array(struct json_writer *json);
-void json_key(struct json_writer *json, const char *key);
 void json_key_str(struct json_writer *json, struct str key);
 void json_null(struct json_writer *json);
 void json_bool(struct json_writer *json, bool truth);
@@ -70,6 +69,11 @@ void json_int(struct json_writer *json, int64_t number);
 void json_str(struct json_writer *json, struct str text); /* escapes as Terraform does: <, >, & */
 void json_cstr(struct json_writer *json, const char *text);
 void json_raw(struct json_writer *json, struct str valid_json); /* laid out afresh */
+
+static inline void json_key(struct json_writer *json, const char *key)
+{
+    json_key_str(json, str_from(key));
+}
 
 /* A key and its value. A NULL `text` writes nothing. */
 void json_field_cstr(struct json_writer *json, const char *key, const char *text);

@@ -45,7 +45,9 @@ static void close_container(struct json_writer *json, char bracket)
 
 static void end_key(struct json_writer *json)
 {
-    buf_add(json->out, json->indent ? STR(": ") : STR(":"));
+    buf_putc(json->out, ':');
+    if (json->indent)
+        buf_putc(json->out, ' ');
     json->after_key = true;
 }
 
@@ -73,11 +75,6 @@ void json_begin_array(struct json_writer *json)
 void json_end_array(struct json_writer *json)
 {
     close_container(json, ']');
-}
-
-void json_key(struct json_writer *json, const char *key)
-{
-    json_key_str(json, str_from(key));
 }
 
 void json_key_str(struct json_writer *json, struct str key)
@@ -110,12 +107,37 @@ static bool is_plain(unsigned char c)
     return c >= ' ' && c < 0x80 && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
 }
 
+static inline uint64_t find_unplain(uint64_t word)
+{
+    return scan_find_special(word) | word_find(word, '<') | word_find(word, '>') |
+           word_find(word, '&');
+}
+
+/* Most text is short and needs no escape. The last word overlaps, which spares a loop on bytes. */
+static inline bool copy_if_plain(char *to, struct str text)
+{
+    if (text.len < WORD_SIZE) {
+        uint64_t word = word_of('a');
+        for (size_t at = 0; at < text.len; at++) {
+            to[at] = text.ptr[at];
+            word = word << 8 | (unsigned char)text.ptr[at];
+        }
+        return !find_unplain(word);
+    }
+    for (size_t at = 0, last = text.len - WORD_SIZE;; at += WORD_SIZE) {
+        at = at < last ? at : last;
+        if (find_unplain(word_at(text, at)))
+            return false;
+        memcpy(to + at, text.ptr + at, WORD_SIZE);
+        if (at == last)
+            return true;
+    }
+}
+
 static size_t past_plain(struct str text, size_t at)
 {
     for (; at + WORD_SIZE <= text.len; at += WORD_SIZE) {
-        uint64_t word = word_at(text, at);
-        uint64_t found = scan_find_special(word) | word_find(word, '<') | word_find(word, '>') |
-                         word_find(word, '&');
+        uint64_t found = find_unplain(word_at(text, at));
         if (found)
             return at + word_first(found);
     }
@@ -143,6 +165,12 @@ static void add_special(struct buf *out, struct str text, size_t *at)
 void json_str(struct json_writer *json, struct str text)
 {
     start_item(json);
+    char *quoted = buf_reserve(json->out, text.len + 2);
+    if (copy_if_plain(quoted + 1, text)) {
+        quoted[0] = quoted[text.len + 1] = '"';
+        buf_advance(json->out, text.len + 2);
+        return;
+    }
     buf_putc(json->out, '"');
     for (size_t at = 0; at < text.len;) {
         size_t start = at;
@@ -171,7 +199,18 @@ static size_t token_end(struct str text, size_t at)
     return at;
 }
 
-/* Copies the runs between white space, which for a compact document is one. */
+static bool has_space(struct str text)
+{
+    size_t at = 0;
+
+    while (at + WORD_SIZE <= text.len && !word_find_below(word_at(text, at), ' ' + 1))
+        at += WORD_SIZE;
+    while (at < text.len && (unsigned char)text.ptr[at] > ' ')
+        at++;
+    return at < text.len;
+}
+
+/* Copies the runs between white space. */
 static void add_compact(struct buf *out, struct str text)
 {
     char *start = buf_reserve(out, text.len), *end = start;
@@ -210,9 +249,11 @@ void json_raw(struct json_writer *json, struct str valid_json)
 {
     if (json->indent) {
         add_indented(json, valid_json);
-    } else if (valid_json.len) {
+    } else if (has_space(valid_json)) {
         start_item(json);
         add_compact(json->out, valid_json);
+    } else if (valid_json.len) {
+        add_token(json, valid_json);
     }
 }
 

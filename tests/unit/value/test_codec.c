@@ -122,6 +122,23 @@ TEST(json_errors_have_a_place)
     }
 }
 
+TEST(compact_json_is_copied_as_it_is)
+{
+    static const char *const cases[] = {"1", "[]", "{\"a\":[1,null]}", "{\"a b\":\"c  d\"}"};
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct buf text = {.arena = test_arena()};
+        struct json_writer json = {.out = &text};
+
+        json_begin_array(&json);
+        json_raw(&json, str_from(cases[i]));
+        json_raw(&json, str_from(cases[i]));
+        json_end_array(&json);
+        assert_string_equal(buf_cstr(&text),
+                            cstr_format(test_arena(), "[%s,%s]", cases[i], cases[i]));
+    }
+}
+
 TEST(raw_json_is_laid_out_afresh)
 {
     struct buf text = {.arena = test_arena()};
@@ -164,6 +181,27 @@ TEST(strings_survive_wherever_a_special_byte_falls)
     }
 }
 
+TEST(text_of_any_length_is_escaped_wherever_it_must_be)
+{
+    static const char filler[] = "abcdefghijklmnopqrstuvwxyz";
+    struct arena *arena = test_arena();
+
+    for (int before = 0; before < (int)sizeof(filler); before++) {
+        for (int after = 0; after < (int)sizeof(filler); after++) {
+            const char *head = cstr_format(arena, "%.*s", before, filler);
+            const char *tail = cstr_format(arena, "%.*s", after, filler);
+            struct buf plain = {.arena = arena}, escaped = {.arena = arena};
+
+            json_cstr(&(struct json_writer){.out = &plain}, cstr_format(arena, "%s%s", head, tail));
+            assert_string_equal(buf_cstr(&plain), cstr_format(arena, "\"%s%s\"", head, tail));
+            json_cstr(&(struct json_writer){.out = &escaped},
+                      cstr_format(arena, "%s<%s", head, tail));
+            assert_string_equal(buf_cstr(&escaped),
+                                cstr_format(arena, "\"%s\\u003c%s\"", head, tail));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +212,8 @@ int main(void)
         cmocka_unit_test(stored_json_may_omit_attributes_but_not_invent_them),
         cmocka_unit_test(types_read_back_with_their_optional_attributes),
         cmocka_unit_test(json_errors_have_a_place),
+        cmocka_unit_test(compact_json_is_copied_as_it_is),
+        cmocka_unit_test(text_of_any_length_is_escaped_wherever_it_must_be),
         cmocka_unit_test(raw_json_is_laid_out_afresh),
         cmocka_unit_test(strings_survive_wherever_a_special_byte_falls),
     };
