@@ -12,6 +12,7 @@ struct pieces {
     struct str method, location, subdir;
     struct cstrs params;
     bool subdir_was_late;
+    struct diags *why;
 };
 
 bool module_source_is_local(const char *text)
@@ -81,7 +82,7 @@ static size_t find_late_subdir(struct str param)
     return padding == STR_NOT_FOUND ? padding : name + padding + 1;
 }
 
-static const char *take_query(struct pieces *pieces, struct str query)
+static bool take_query(struct pieces *pieces, struct str query)
 {
     struct arena *arena = pieces->arena;
     struct cstrs written = split(arena, query, STR("&"));
@@ -93,17 +94,17 @@ static const char *take_query(struct pieces *pieces, struct str query)
             continue;
         }
         if (pieces->subdir.len > 0)
-            return "It names two subdirectories, one of them inside the query.";
+            return diag_because(pieces->why,
+                                "It names two subdirectories, one of them inside the query");
         pieces->subdir_was_late = true;
         VEC_PUSH(arena, &pieces->params, str_to_cstr(arena, str_slice(param, 0, at)));
         if (str_cut(str_skip(param, at + 2), STR("?"), &pieces->subdir, &tail))
             VEC_PUSH(arena, &pieces->params, str_to_cstr(arena, tail));
     }
-    return NULL;
+    return true;
 }
 
-/* Like each step below, returns what is wrong, or NULL. */
-static const char *take_apart(struct pieces *pieces, struct str text)
+static bool take_apart(struct pieces *pieces, struct str text)
 {
     struct str query;
     pieces->method = cut_method(&text);
@@ -143,12 +144,12 @@ static bool as_registry(const struct pieces *pieces, struct module_source *sourc
 }
 
 /* github.com/owner/repository[/subdirectory] */
-static const char *expand_git_shorthand(struct pieces *pieces)
+static bool expand_git_shorthand(struct pieces *pieces)
 {
     struct arena *arena = pieces->arena;
     struct cstrs parts = split(arena, pieces->location, STR("/"));
     if (parts.len < 3 || !*parts.items[1] || !*parts.items[2])
-        return "It must name an owner and a repository.";
+        return diag_because(pieces->why, "It must name an owner and a repository");
     struct cstrs inside = {.items = parts.items + 3, .len = parts.len - 3, .capacity = 0};
     if (inside.len > 0)
         pieces->subdir = str_from(cstr_format(arena, "%s/" STR_FMT, cstrs_join(arena, &inside, "/"),
@@ -156,7 +157,7 @@ static const char *expand_git_shorthand(struct pieces *pieces)
     pieces->location =
         str_from(cstr_format(arena, "https://%s/%s/%s%s", parts.items[0], parts.items[1],
                              parts.items[2], cstr_ends_with(parts.items[2], ".git") ? "" : ".git"));
-    return NULL;
+    return true;
 }
 
 static void normalize_params(struct arena *arena, struct cstrs *params)
@@ -191,14 +192,14 @@ static void add_scheme(struct pieces *pieces, const char *scheme)
         str_from(cstr_format(pieces->arena, "%s://" STR_FMT, scheme, STR_ARG(pieces->location)));
 }
 
-static const char *expand_to_url(struct pieces *pieces)
+static bool expand_to_url(struct pieces *pieces)
 {
     struct str location = pieces->location, implied = STR("git");
-    const char *problem = NULL;
     if (str_find(location, STR("://")) != STR_NOT_FOUND)
-        return NULL;
+        return true;
     if (is_git_shorthand(location)) {
-        problem = expand_git_shorthand(pieces);
+        if (!expand_git_shorthand(pieces))
+            return false;
     } else if (str_starts_with(location, STR("/"))) {
         implied = STR("");
         add_scheme(pieces, "file");
@@ -209,23 +210,25 @@ static const char *expand_to_url(struct pieces *pieces)
         implied = STR("gcs");
         add_scheme(pieces, "https");
     } else if (!expand_scp_form(pieces)) {
-        problem = "It is not a registry address or a URL. A path to a local folder must start "
-                  "with \"./\" or \"../\".";
+        return diag_because(
+            pieces->why,
+            "It is not a registry address or a URL. A path to a local folder must start "
+            "with \"./\" or \"../\"");
     }
     if (pieces->method.len == 0)
         pieces->method = implied;
-    return problem;
+    return true;
 }
 
-static const char *clean_subdir(const struct pieces *pieces, const char **subdir)
+static bool clean_subdir(const struct pieces *pieces, const char **subdir)
 {
     const char *path = cstr_format(pieces->arena, "./" STR_FMT, STR_ARG(pieces->subdir));
     *subdir = filepath_clean(pieces->arena, path);
     if (cstr_equal(*subdir, "..") || cstr_starts_with(*subdir, "../"))
-        return "Its subdirectory leads outside the module package.";
+        return diag_because(pieces->why, "Its subdirectory leads outside the module package");
     if (cstr_equal(*subdir, "."))
         *subdir = "";
-    return NULL;
+    return true;
 }
 
 static const char *put_together(const struct pieces *pieces, const char *subdir)
@@ -240,38 +243,38 @@ static const char *put_together(const struct pieces *pieces, const char *subdir)
                        cstrs_join(pieces->arena, &pieces->params, "&"));
 }
 
-static const char *parse_fetched(struct arena *arena, const char *text,
-                                 struct module_source *source)
+static bool parse_fetched(struct arena *arena, const char *text, struct module_source *source,
+                          struct diags *why)
 {
-    struct pieces pieces = {.arena = arena};
-    const char *problem = take_apart(&pieces, str_from(text));
-    if (problem)
-        return problem;
+    struct pieces pieces = {.arena = arena, .why = why};
+    if (!take_apart(&pieces, str_from(text)))
+        return false;
     if (str_starts_with(pieces.location, STR("-")))
-        return "It starts with a dash, so git would read it as an option.";
+        return diag_because(why, "It starts with a dash, so git would read it as an option");
     if (as_registry(&pieces, source)) {
-        problem = clean_subdir(&pieces, &source->subdir);
+        if (!clean_subdir(&pieces, &source->subdir))
+            return false;
         pieces.location = str_from(source->package);
         source->text = put_together(&pieces, source->subdir);
-        return problem;
+        return true;
     }
     if (pieces.subdir_was_late)
         source->portable = put_together(&pieces, str_to_cstr(arena, pieces.subdir));
-    if ((problem = expand_to_url(&pieces)) || (problem = clean_subdir(&pieces, &source->subdir)))
-        return problem;
+    if (!expand_to_url(&pieces) || !clean_subdir(&pieces, &source->subdir))
+        return false;
     source->kind = MODULE_REMOTE;
     source->package = put_together(&pieces, "");
     source->text = put_together(&pieces, source->subdir);
     struct url url;
-    return url_parse(arena, str_to_cstr(arena, pieces.location), &url) ? NULL
-                                                                       : "It is not a valid URL.";
+    return url_parse(arena, str_to_cstr(arena, pieces.location), &url) ||
+           diag_because(why, "It is not a valid URL");
 }
 
 /* If not, a module that init has just recorded would count as not installed. */
 static bool reads_back_alike(struct arena *arena, const struct module_source *source)
 {
     struct module_source again = {0};
-    return !parse_fetched(arena, source->text, &again) && !again.portable &&
+    return parse_fetched(arena, source->text, &again, NULL) && !again.portable &&
            cstr_equal(again.text, source->text) && cstr_equal(again.subdir, source->subdir) &&
            again.kind == source->kind;
 }
@@ -284,13 +287,15 @@ bool module_source_parse(struct arena *arena, const char *text, struct range ran
         return true;
     }
     *source = (struct module_source){0};
-    const char *problem = parse_fetched(arena, text, source);
-    if (!problem && !reads_back_alike(arena, source))
-        problem = "It is not clear where its URL ends and its subdirectory begins.";
-    if (problem && diags)
-        diag_error(diags, range, "Invalid module source address", "tuff cannot use \"%s\". %s",
-                   url_redact(arena, text), problem);
-    return !problem;
+    struct diags why = {.arena = arena};
+    bool ok =
+        parse_fetched(arena, text, source, &why) &&
+        (reads_back_alike(arena, source) ||
+         diag_because(&why, "It is not clear where its URL ends and its subdirectory begins"));
+    if (!ok && diags)
+        diag_error(diags, range, "Invalid module source address", "tuff cannot use \"%s\". %s.",
+                   url_redact(arena, text), diags_cause(&why));
+    return ok;
 }
 
 static const char *with_sorted_query(struct arena *arena, const char *text)

@@ -41,6 +41,20 @@ struct diag *diag_warning(struct diags *diags, struct range range, const char *s
     return add(diags, SEVERITY_WARNING, range, summary, text);
 }
 
+void diag_set_cause(struct diags *why, const char *clause, ...)
+{
+    va_list args;
+
+    if (!why)
+        return;
+    va_start(args, clause);
+    const char *text = cstr_vformat(why->arena, clause, args);
+    va_end(args);
+    if (why->list.len && why->list.items[why->list.len - 1]->only_cause)
+        diags_truncate(why, why->list.len - 1);
+    add(why, SEVERITY_ERROR, NO_RANGE, "Operation failed", text)->only_cause = true;
+}
+
 void diag_add_value(struct diags *diags, struct diag *diag, const char *subject,
                     const char *statement)
 {
@@ -101,6 +115,8 @@ const struct diag *diags_first_error(const struct diags *diags)
 
 const char *diags_cause(const struct diags *diags)
 {
+    if (!diags->errors)
+        return "no cause is known"; /* a poor message does less harm than a crash in an apply */
     struct str detail = str_from(diags_first_error(diags)->detail);
 
     detail.len -= str_ends_with(detail, STR("."));

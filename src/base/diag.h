@@ -4,9 +4,16 @@
  * A list copies all text into its own arena. It is not locked: each task fills its own list and
  * the engine gathers them with diags_append(). Code that fails adds a diagnostic once and returns
  * false or NULL; its callers add nothing more.
+ *
+ * Code beneath an operation, such as a fetch or a conversion, knows neither the summary nor the
+ * place. It is given a list of its own, always named `why`, and adds only a cause. The caller that
+ * knows the operation reports that with diags_cause(), or drops the list and tries another way.
+ * After a success `why` means nothing: it may hold the cause of an attempt that was given up.
  */
 #ifndef TUFF_BASE_DIAG_H
 #define TUFF_BASE_DIAG_H
+
+#include <errno.h>
 
 #include "base/source.h"
 #include "base/vec.h"
@@ -18,6 +25,7 @@ enum diag_kind {
     DIAG_GENERAL,
     DIAG_LIMIT,       /* a limit that Terraform lacks, so try() and can() must not hide it */
     DIAG_UNSUPPORTED, /* a feature that is refused by name */
+    DIAG_REFUSAL,     /* a server's firm answer, so trying again will not help */
     DIAG_DEPRECATION,
     DIAG_CONDITION, /* a validation, precondition or postcondition failed */
     DIAG_ASSERTION, /* a check block's assertion failed, or cannot be judged yet */
@@ -41,6 +49,7 @@ struct diag_places VEC_OF(struct diag_place);
 struct diag {
     enum severity severity;
     enum diag_kind kind;
+    bool only_cause; /* from diag_set_cause() */
     const char *summary;
     const char *detail;
     struct range range;
@@ -69,6 +78,15 @@ struct diag *diag_warning(struct diags *diags, struct range range, const char *s
 /* For `return diag_fail(...)`: diag_error(), and then false or NULL. */
 #define diag_fail(...) (diag_error(__VA_ARGS__), false)
 #define diag_fail_null(...) (diag_error(__VA_ARGS__), NULL)
+
+/* Replaces any earlier cause, which `clause` may quote. `why` is NULL if nobody asks. */
+void diag_set_cause(struct diags *why, const char *clause, ...) PRINTF_LIKE(2, 3);
+
+/* For `return diag_because(...)`: diag_set_cause(), and then false or NULL. */
+#define diag_because(...) (diag_set_cause(__VA_ARGS__), false)
+#define diag_because_null(...) (diag_set_cause(__VA_ARGS__), NULL)
+#define diag_because_errno(why, action, path)                                                      \
+    diag_because(why, "cannot %s %s: %s", action, path, strerror(errno))
 
 void diag_add_value(struct diags *diags, struct diag *diag, const char *subject,
                     const char *statement);

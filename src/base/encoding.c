@@ -74,19 +74,15 @@ static const char *utf16_variant(struct str bytes)
     return NULL;
 }
 
-bool encoding_decode(struct arena *arena, struct str bytes, struct str *text, const char **problem)
+bool encoding_decode(struct arena *arena, struct str bytes, struct str *text, struct diags *why)
 {
-    if (str_starts_with(bytes, STR("\xff\xfe\0\0")) ||
-        str_starts_with(bytes, STR("\0\0\xfe\xff"))) {
-        *problem = "The file's encoding is UTF-32. Save it as UTF-8.";
-        return false;
-    }
+    if (str_starts_with(bytes, STR("\xff\xfe\0\0")) || str_starts_with(bytes, STR("\0\0\xfe\xff")))
+        return diag_because(why, "The file's encoding is UTF-32. Save it as UTF-8");
     const char *variant = utf16_variant(bytes);
-    if (variant && !convert_utf16(arena, variant, bytes, &bytes)) {
-        *problem = "The file starts in the UTF-16 encoding, but is cut short or continues in "
-                   "another encoding. Save it as UTF-8.";
-        return false;
-    }
+    if (variant && !convert_utf16(arena, variant, bytes, &bytes))
+        return diag_because(
+            why, "The file starts in the UTF-16 encoding, but is cut short or continues in "
+                 "another encoding. Save it as UTF-8");
     *text = str_starts_with(bytes, STR("\xef\xbb\xbf")) ? str_skip(bytes, 3) : bytes;
     return true;
 }
@@ -148,11 +144,11 @@ struct source_file *source_decode(struct arena *arena, const char *name, struct 
                                   struct diags *diags)
 {
     struct str text;
-    const char *problem;
+    struct diags why = {.arena = arena};
 
-    if (encoding_decode(arena, bytes, &text, &problem))
+    if (encoding_decode(arena, bytes, &text, &why))
         return source_new(arena, name, text);
     diag_error(diags, (struct range){.file = source_new(arena, name, STR(""))},
-               "Invalid character encoding", "%s", problem);
+               "Invalid character encoding", "%s.", diags_cause(&why));
     return NULL;
 }

@@ -10,9 +10,9 @@
 
 /*
  * Drops a byte order mark and converts UTF-16, whose CRLF becomes LF. Anything else is left as it
- * is, and may still be invalid UTF-8. On false, `problem` is a sentence that names the encoding.
+ * is, and may still be invalid UTF-8. A cause names the encoding.
  */
-bool encoding_decode(struct arena *arena, struct str bytes, struct str *text, const char **problem);
+bool encoding_decode(struct arena *arena, struct str bytes, struct str *text, struct diags *why);
 
 /* The length of the UTF-8 character that `text` starts with, or 0 if there is none. */
 size_t utf8_decode(struct str text, uint32_t *character);

@@ -95,9 +95,9 @@ bool config_resolve_provider(struct arena *arena, const struct config_node *node
                              struct provider_ref ref, struct resolved_provider *resolved,
                              struct diags *diags);
 
-/* `value` with the type's defaults filled in, converted. NULL with the reason in `problem`. */
+/* `value` with the type's defaults filled in, converted. */
 const struct value *variable_convert(struct arena *arena, const struct variable_decl *variable,
-                                     const struct value *value, struct value_problem *problem);
+                                     const struct value *value, struct diags *why);
 
 /* A value for a root variable, before conversion and defaults. */
 struct input_value {

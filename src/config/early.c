@@ -76,7 +76,7 @@ static const struct value *variable_value(const struct early_scope *scope,
 {
     const struct early *early = scope->computation->early;
     const struct value *value = NULL;
-    struct value_problem problem = {0};
+    struct diags why = {.arena = early->arena};
 
     if (!given_value(scope, variable->name, &value))
         return NULL;
@@ -88,12 +88,12 @@ static const struct value *variable_value(const struct early_scope *scope,
         return diag_fail_null(early->diags, variable->range, "No value for required variable",
                               "%s needs var.%s, which has no value and no default.", early->subject,
                               variable->name);
-    value = variable_convert(early->arena, variable, value, &problem);
+    value = variable_convert(early->arena, variable, value, &why);
     if (!value)
         return diag_fail_null(early->diags, variable->range, "Invalid value for input variable",
                               "The value of var.%s does not fit its type: %s.", variable->name,
                               variable->sensitive || variable->ephemeral ? "it is not shown"
-                                                                         : problem.message);
+                                                                         : diags_cause(&why));
     return value_mark(early->arena, value,
                       (variable->sensitive ? MARK_SENSITIVE : 0) |
                           (variable->ephemeral ? MARK_EPHEMERAL : 0));

@@ -59,11 +59,11 @@ static void check_variable_name(struct loading *loading, const struct variable_d
 }
 
 const struct value *variable_convert(struct arena *arena, const struct variable_decl *variable,
-                                     const struct value *value, struct value_problem *problem)
+                                     const struct value *value, struct diags *why)
 {
     if (variable->defaults && !value_is_null(value))
         value = type_defaults_apply(arena, variable->defaults, value);
-    return value_convert(arena, value, variable->type, problem);
+    return value_convert(arena, value, variable->type, why);
 }
 
 /* An override that changes only the type gets the default as the earlier type has made it. */
@@ -114,7 +114,7 @@ static void decode_default(struct loading *loading, const struct declaration *de
 {
     static const char summary[] = "Invalid default value for variable";
     const struct value *value = eval_constant(loading->arena, expr, loading->diags);
-    struct value_problem problem = {0};
+    struct diags why = {.arena = loading->arena};
 
     if (!value)
         return;
@@ -122,10 +122,10 @@ static void decode_default(struct loading *loading, const struct declaration *de
         value = type_defaults_apply(loading->arena, beside, value);
     if (declaration->overrides.len)
         value = as_before_overrides(loading, declaration, expr, value);
-    variable->default_value = variable_convert(loading->arena, variable, value, &problem);
+    variable->default_value = variable_convert(loading->arena, variable, value, &why);
     if (!variable->default_value)
         diag_error(loading->diags, expr_range(expr), summary,
-                   "This default does not fit the variable's type: %s.", problem.message);
+                   "This default does not fit the variable's type: %s.", diags_cause(&why));
     else if (!variable->nullable && value_is_null(value))
         diag_error(loading->diags, expr_range(expr), summary,
                    "A variable with nullable = false cannot default to null.");

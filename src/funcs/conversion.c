@@ -7,15 +7,15 @@ static const struct value *fn_to_type(struct func_call *call)
 {
     const struct value *value = call->args[0];
     const struct type *wanted = call->def->result;
-    struct value_problem problem;
-    const struct value *converted = value_convert(call->arena, value, wanted, &problem);
+    struct diags why = {.arena = call->arena};
+    const struct value *converted = value_convert(call->arena, value, wanted, &why);
 
     if (!converted && wanted == &type_number && value->type == &type_string &&
         number_is_well_formed(value->string))
         return func_fail_number_range(call);
     if (!converted)
         return func_fail(call, 0, "cannot convert %s to %s: %s", value_describe(call->arena, value),
-                         type_describe(call->arena, wanted), problem.message);
+                         type_describe(call->arena, wanted), diags_cause(&why));
     /* As in Terraform, an unknown comes out with no more than the function's own type. */
     return value_is_known(value) ? converted : value_retype(call->arena, value, wanted);
 }
@@ -50,12 +50,12 @@ static const struct value *fn_convert(struct func_call *call)
     if (defaults)
         value = type_defaults_apply(call->arena, defaults, value);
 
-    struct value_problem problem;
-    const struct value *converted = value_convert(call->arena, value, wanted, &problem);
+    struct diags why = {.arena = call->arena};
+    const struct value *converted = value_convert(call->arena, value, wanted, &why);
     if (!converted) {
         diag_error(call->eval->diags, expr_range(call->exprs->items[0]),
                    "Invalid function argument", "Invalid value for \"value\" parameter: %s.",
-                   problem.message);
+                   diags_cause(&why));
         return NULL;
     }
     return value_mark(call->arena, value_unmark_deep(call->arena, converted, MARKS_ALL),

@@ -5,9 +5,10 @@
 
 static const struct pattern *acquire(struct func_call *call, ptrdiff_t blamed, struct str text)
 {
-    const char *reason;
-    const struct pattern *pattern = pattern_acquire(call->arena, text, &reason);
-    return pattern ? pattern : func_fail(call, blamed, "invalid regular expression: %s", reason);
+    struct diags why = {.arena = call->arena};
+    const struct pattern *pattern = pattern_acquire(call->arena, text, &why);
+    return pattern ? pattern
+                   : func_fail(call, blamed, "invalid regular expression: %s", diags_cause(&why));
 }
 
 /* The text without groups, a tuple of unnamed groups, or an object of named ones. */

@@ -12,22 +12,31 @@ const char *__asan_default_options(void)
     return "intercept_tls_get_addr=0";
 }
 
-/* Returns what went wrong, or NULL. */
-static const char *bind_symbols(const struct dynlib *library)
+static bool report_missing(const struct dynlib *library, struct diags *diags)
+{
+    if (diags)
+        diag_error(diags, NO_RANGE, "Missing system library",
+                   "This needs %s, which could not be loaded: %s. Install it with your system's "
+                   "package manager.",
+                   library->sonames[0], dlerror());
+    return false;
+}
+
+static bool bind_symbols(const struct dynlib *library, struct diags *diags)
 {
     void *handle = NULL;
 
     for (const char *const *soname = library->sonames; *soname && !handle; soname++)
         handle = dlopen(*soname, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
-        return dlerror();
+        return report_missing(library, diags);
     for (size_t i = 0; library->symbols[i]; i++) {
         void *address = dlsym(handle, library->symbols[i]);
         if (!address)
-            return dlerror();
+            return report_missing(library, diags);
         memcpy((char *)library->table + i * sizeof(address), &address, sizeof(address));
     }
-    return NULL;
+    return true;
 }
 
 bool dynlib_load(struct dynlib *library, struct diags *diags)
@@ -37,13 +46,8 @@ bool dynlib_load(struct dynlib *library, struct diags *diags)
     if (library->loaded)
         return true;
     pthread_mutex_lock(&loading);
-    const char *problem = library->loaded ? NULL : bind_symbols(library);
-    library->loaded = !problem;
-    if (problem && diags)
-        diag_error(diags, NO_RANGE, "Missing system library",
-                   "This needs %s, which could not be loaded: %s. Install it with your system's "
-                   "package manager.",
-                   library->sonames[0], problem);
+    bool loaded = library->loaded || bind_symbols(library, diags);
+    library->loaded = loaded;
     pthread_mutex_unlock(&loading);
-    return !problem;
+    return loaded;
 }

@@ -71,11 +71,12 @@ struct str stored_prune(struct arena *arena, struct str json, const struct type 
 }
 
 const struct value *stored_decode(struct arena *arena, struct str json, const struct type *type,
-                                  struct value_problem *problem)
+                                  struct diags *why)
 {
     const struct json *tree = json_parse(arena, json, NULL);
 
     if (tree && has_strays(tree, type))
         tree = json_parse(arena, pruned_text(arena, tree, type), NULL);
-    return tree ? value_from_json(arena, tree, type, problem) : NULL;
+    return tree ? value_from_json(arena, tree, type, why)
+                : diag_because_null(why, "it is not JSON");
 }

@@ -8,8 +8,8 @@
 /* `json` without the attributes that `type` lacks, at any depth. Invalid JSON is kept as it is. */
 struct str stored_prune(struct arena *arena, struct str json, const struct type *type);
 
-/* The value of such JSON without those attributes. NULL on failure; `problem` may be NULL. */
+/* The value of such JSON without those attributes.  */
 const struct value *stored_decode(struct arena *arena, struct str json, const struct type *type,
-                                  struct value_problem *problem);
+                                  struct diags *why);
 
 #endif

@@ -155,14 +155,14 @@ static void keep_pattern(struct surveyor *surveyor, const struct expr *expr, str
         return;
 
     struct str text = value->string;
-    const char *reason;
+    struct diags why = {.arena = surveyor->diags->arena};
     if (between_slashes && (text.len < 2 || text.ptr[0] != '/' || text.ptr[text.len - 1] != '/'))
         return;
-    if (!pattern_keep(between_slashes ? str_slice(text, 1, text.len - 1) : text, &reason))
+    if (!pattern_keep(between_slashes ? str_slice(text, 1, text.len - 1) : text, &why))
         diag_error(surveyor->diags, expr_range(expr), "Invalid pattern in a rule",
                    "This regular expression does not compile: %s. The syntax is RE2's, which has "
                    "no look-ahead, look-behind or back-reference.",
-                   reason);
+                   diags_cause(&why));
 }
 
 static void survey_call(struct surveyor *surveyor, const struct written_call *call,

@@ -44,16 +44,16 @@ static const struct value *eval_attribute(const struct written_field *written,
 {
     const struct expr *expr = written->attribute->expr;
     const struct value *value = eval_expr(eval, expr);
-    struct value_problem problem = {0};
+    struct diags why = {.arena = eval->arena};
 
     if (!value || value->type == written->wanted)
         return value;
-    value = value_convert(eval->arena, value, written->wanted, &problem);
+    value = value_convert(eval->arena, value, written->wanted, &why);
     if (!value)
         eval_explain(eval, expr,
                      diag_error(eval->diags, expr_range(expr), "Incorrect attribute value type",
                                 "This value does not suit \"%s\": %s.", written->attribute->name,
-                                problem.message));
+                                diags_cause(&why)));
     return value;
 }
 
@@ -226,7 +226,7 @@ static const struct value *collect_sequence(const struct expansion *expansion,
     const struct type *type = expansion->field->type;
     size_t count = expansion->blocks.len;
     const struct value **items = NEW_ARRAY(eval->arena, const struct value *, count);
-    struct value_problem problem = {0};
+    struct diags why = {.arena = eval->arena};
 
     for (size_t i = 0; i < count; i++)
         items[i] = expansion->blocks.items[i].value;
@@ -235,12 +235,12 @@ static const struct value *collect_sequence(const struct expansion *expansion,
                                       : value_list(eval->arena, type->element, items, count);
 
     const struct value *value =
-        value_convert(eval->arena, value_tuple(eval->arena, items, count), type, &problem);
+        value_convert(eval->arena, value_tuple(eval->arena, items, count), type, &why);
     if (!value)
         diag_error(eval->diags, expansion->blocks.items[0].written->range,
                    "Inconsistent argument types in blocks",
                    "The \"%s\" blocks must agree on the types of their arguments: %s.",
-                   expansion->field->name, problem.message);
+                   expansion->field->name, diags_cause(&why));
     return value;
 }
 

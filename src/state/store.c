@@ -44,11 +44,12 @@ static void report_failed_lock(struct state_store *store, struct diags *diags)
 
     backend_report(backend, "Error acquiring the state lock", diags);
     /* These two locks end with the process. */
-    if (backend->type == &backend_local || backend->type == &backend_pg || backend->refused)
+    if (backend->type == &backend_local || backend->type == &backend_pg ||
+        backend_was_refused(backend))
         return;
     enum lock_result result = ask_for_lock(store, &holder);
     store->locked = result == LOCK_TAKEN;
-    if (result == LOCK_FAILED && !backend->refused)
+    if (result == LOCK_FAILED && !backend_was_refused(backend))
         diag_warning(diags, NO_RANGE, "The lock may have been granted",
                      "If the next run finds a lock with the id %s, it is this run's. Release it "
                      "with \"tuff force-unlock %s\".",
@@ -154,7 +155,8 @@ bool state_store_close(struct state_store *store, struct diags *diags)
         diag_error(diags, NO_RANGE, "Error releasing the state lock",
                    "The %s backend, at %s: %s. If the lock remains, release it with \"tuff "
                    "force-unlock %s\".",
-                   backend->type->name, backend->location, backend->error, store->lock.id);
+                   backend->type->name, backend->location, diags_cause(backend->why),
+                   store->lock.id);
     backend_close(backend);
     return ok;
 }

@@ -46,14 +46,14 @@ static const struct value *fill(struct provider *provider, struct provider_call 
                                 enum mock_fill how, const struct value *object)
 {
     const struct mock_answers *answers = answers_of(provider);
-    struct value_problem problem = {0};
+    struct diags why = {.arena = call->arena};
     const struct value *filled =
-        mock_fill(call->arena, how, call->schema->body, object, answers->values, &problem);
+        mock_fill(call->arena, how, call->schema->body, object, answers->values, &why);
 
     if (!filled)
         provider_report(call, SEVERITY_ERROR, NULL, "Failed to compute attribute",
                         "The values given at %s do not fit %s: %s.",
-                        range_describe(call->arena, answers->range), call->type, problem.message);
+                        range_describe(call->arena, answers->range), call->type, diags_cause(&why));
     return filled;
 }
 

@@ -5,7 +5,7 @@
 struct filling {
     struct arena *arena;
     enum mock_fill fill;
-    struct value_problem *problem;
+    struct diags *why;
 };
 
 static const struct value *random_word(struct arena *arena)
@@ -94,10 +94,10 @@ static const struct value *make_up(const struct filling *filling, const struct s
         given = NULL;
 
     const struct value *value =
-        value_convert(arena, complete(arena, field->type, given), field->type, filling->problem);
+        value_convert(arena, complete(arena, field->type, given), field->type, filling->why);
     if (!value)
-        filling->problem->message =
-            cstr_format(arena, "attribute \"%s\": %s", field->name, filling->problem->message);
+        diag_set_cause(filling->why, "attribute \"%s\": %s", field->name,
+                       diags_cause(filling->why));
     return value;
 }
 
@@ -141,8 +141,8 @@ static const struct value *fill_object(const struct filling *filling, const stru
 
 const struct value *mock_fill(struct arena *arena, enum mock_fill fill, const struct schema *schema,
                               const struct value *object, const struct value *given,
-                              struct value_problem *problem)
+                              struct diags *why)
 {
-    return fill_object(&(struct filling){.arena = arena, .fill = fill, .problem = problem}, schema,
-                       object, given);
+    return fill_object(&(struct filling){.arena = arena, .fill = fill, .why = why}, schema, object,
+                       given);
 }

@@ -14,10 +14,10 @@ enum mock_fill {
 /*
  * `object` with its computed attributes filled: from `given`, an object or NULL, or else with a
  * random string, 0, false or an empty collection. An object that is given for nested blocks serves
- * each of them. NULL, with the reason in `problem`, if something given does not fit.
+ * each of them. NULL if something given does not fit.
  */
 const struct value *mock_fill(struct arena *arena, enum mock_fill fill, const struct schema *schema,
                               const struct value *object, const struct value *given,
-                              struct value_problem *problem);
+                              struct diags *why);
 
 #endif

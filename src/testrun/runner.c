@@ -325,17 +325,15 @@ static struct cstrs managed_objects(struct arena *arena, const struct state *sta
     return addresses;
 }
 
-/* Gives why not, or NULL. */
-static const char *write_leftovers(struct arena *arena, const struct codec *codec,
-                                   const struct state *state, const char *path)
+static bool write_leftovers(struct arena *arena, const struct codec *codec,
+                            const struct state *state, const char *path, struct diags *why)
 {
     struct buf text = {.arena = arena};
-    const char *problem = codec_prepare(codec);
 
-    if (problem)
-        return problem;
+    if (!codec_prepare(codec, why))
+        return false;
     state_encode(&text, codec, state);
-    return file_replace(path, buf_str(&text), 0600) ? NULL : strerror(errno);
+    return file_replace(path, buf_str(&text), 0600) || diag_because(why, "%s", strerror(errno));
 }
 
 /* A test's state is only in memory, so objects that survive it must not be forgotten with it. */
@@ -352,10 +350,12 @@ static void save_leftovers(struct attempt *attempt, const struct state *state)
 
     struct state *saved = state_copy(arena, state);
     saved->lineage = bytes_random_uuid(arena);
-    const char *problem = write_leftovers(arena, attempt->file->scope.host->codec, saved, path);
+    struct diags why = {.arena = arena};
     const char *whereabouts =
-        problem ? cstr_format(arena, "Their state could not be written to %s: %s", path, problem)
-                : cstr_format(arena, "Their state is in %s", path);
+        write_leftovers(arena, attempt->file->scope.host->codec, saved, path, &why)
+            ? cstr_format(arena, "Their state is in %s", path)
+            : cstr_format(arena, "Their state could not be written to %s: %s", path,
+                          diags_cause(&why));
     diag_error(attempt->diags, attempt->run->range, "Test objects left behind",
                "These could not be destroyed and still exist:\n  - %s\n\n%s.",
                cstrs_join(arena, &left, "\n  - "), whereabouts);

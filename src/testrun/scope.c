@@ -29,7 +29,7 @@ static bool find_given(struct file_scope *scope, const char *name,
 {
     const struct variable_decl *declared = map_get(&scope->file->declared, name);
     const struct test_host *host = scope->host;
-    struct value_problem problem = {0};
+    struct diags why = {.arena = scope->arena};
 
     if (!host->given(host->context, scope->file, name, declared ? declared : in_module, input,
                      diags))
@@ -40,11 +40,11 @@ static bool find_given(struct file_scope *scope, const char *name,
     struct input_value result = {
         .name = name, .value = declared->default_value, .range = declared->range};
     if (*input)
-        result.value = variable_convert(scope->arena, declared, (*input)->value, &problem);
+        result.value = variable_convert(scope->arena, declared, (*input)->value, &why);
     if (!result.value)
         return diag_fail(diags, declared->range, "Invalid value for input variable",
                          "The value given for var.%s does not fit its type: %s.", name,
-                         problem.message);
+                         diags_cause(&why));
     result.value = value_mark(scope->arena, result.value, declared->sensitive ? MARK_SENSITIVE : 0);
     *input = CLONE(scope->arena, &result);
     return true;

@@ -12,18 +12,19 @@
 
 struct converter {
     struct arena *arena;
-    struct value_problem *problem;
+    struct diags *why;
+    const struct path **fault; /* where a conversion failed, if `why` asks */
 };
 
 static const struct value *convert(const struct converter *converter, const struct value *value,
                                    const struct type *wanted, const struct path *path);
 
-void *problem_report(struct arena *arena, struct value_problem *problem, const struct path *path,
-                     const char *format, ...)
+void *value_misfit(struct diags *why, const struct path *path, const char *format, ...)
 {
-    if (!problem)
+    if (!why)
         return NULL;
 
+    struct arena *arena = why->arena;
     struct buf out = {.arena = arena};
     struct paths steps = path_steps(arena, path);
     VEC_EACH (each, &steps) {
@@ -41,11 +42,18 @@ void *problem_report(struct arena *arena, struct value_problem *problem, const s
     va_start(args, format);
     buf_puts(&out, cstr_vformat(arena, format, args));
     va_end(args);
-    *problem = (struct value_problem){buf_cstr(&out), path_copy(arena, path)};
-    return NULL;
+    return diag_because_null(why, "%s", buf_cstr(&out));
 }
 
-#define FAIL(converter, ...) problem_report((converter)->arena, (converter)->problem, __VA_ARGS__)
+static const struct path *note_fault(const struct converter *converter, const struct path *path)
+{
+    if (converter->why)
+        *converter->fault = path_copy(converter->arena, path);
+    return path;
+}
+
+#define FAIL(converter, path, ...)                                                                 \
+    value_misfit((converter)->why, note_fault(converter, path), __VA_ARGS__)
 
 static struct path member_step(const struct type *structure, size_t index,
                                const struct path *parent)
@@ -302,15 +310,15 @@ static const struct value *convert(const struct converter *converter, const stru
 
 /* The keys of a marked map are as secret as its items, so a message must not lead through one. */
 static void hide_secret_keys(struct arena *arena, const struct value *value,
-                             struct value_problem *problem)
+                             const struct path *fault, struct diags *why)
 {
-    struct paths steps = path_steps(arena, problem->path);
+    struct paths steps = path_steps(arena, fault);
 
     for (size_t i = 0; value && i < steps.len; i++) {
         if (value->marks && type_is_keyed(value->type)) {
-            const char *cause = strrchr(problem->message, ':');
-            problem_report(arena, problem, steps.items[i]->parent, "inside %s%s",
-                           value_describe(arena, value), cause);
+            const char *cause = strrchr(diags_cause(why), ':');
+            value_misfit(why, steps.items[i]->parent, "inside %s%s", value_describe(arena, value),
+                         cause);
             return;
         }
         ptrdiff_t index = path_step_index(value, steps.items[i]);
@@ -319,14 +327,15 @@ static void hide_secret_keys(struct arena *arena, const struct value *value,
 }
 
 const struct value *value_convert(struct arena *arena, const struct value *value,
-                                  const struct type *wanted, struct value_problem *problem)
+                                  const struct type *wanted, struct diags *why)
 {
-    struct converter converter = {arena, problem};
+    const struct path *fault = NULL;
+    struct converter converter = {.arena = arena, .why = why, .fault = &fault};
     const struct value *result = conversion_exists(arena, value->type, wanted)
                                      ? convert(&converter, value, wanted, NULL)
                                      : explain(&converter, value->type, wanted, NULL);
 
-    if (!result && problem && value->deep_marks)
-        hide_secret_keys(arena, value, problem);
+    if (!result && why && value->deep_marks)
+        hide_secret_keys(arena, value, fault, why);
     return result;
 }

@@ -2,17 +2,12 @@
 #ifndef TUFF_VALUE_CONVERT_H
 #define TUFF_VALUE_CONVERT_H
 
+#include "base/diag.h"
 #include "value/value.h"
 
-/* Why a value does not fit. The message never quotes a marked value. */
-struct value_problem {
-    const char *message; /* such as `attribute "a": a number is required` */
-    const struct path *path;
-};
-
-/* NULL on failure, which is explained in `problem` unless that is NULL. */
+/* A cause, such as `attribute "a": a number is required`, never quotes a marked value. */
 const struct value *value_convert(struct arena *arena, const struct value *value,
-                                  const struct type *wanted, struct value_problem *problem);
+                                  const struct type *wanted, struct diags *why);
 
 /* The one type that all of `types` can be converted to, or NULL. */
 const struct type *type_unify(struct arena *arena, const struct type *const *types, size_t count);

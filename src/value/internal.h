@@ -46,10 +46,10 @@ const struct value *decoded_collection(struct arena *arena, const struct type *t
                                        const struct value *const *items, const struct str *keys,
                                        size_t count);
 
-/* Fills in `problem`, unless that is NULL, with a message that starts by naming `path`. */
-struct value_problem;
-void *problem_report(struct arena *arena, struct value_problem *problem, const struct path *path,
-                     const char *format, ...) PRINTF_LIKE(4, 5);
+/* Fails with a cause that starts by naming `path`. */
+struct diags;
+void *value_misfit(struct diags *why, const struct path *path, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t more)
 {

@@ -20,7 +20,7 @@ const char *workdir_workspace(struct workdir *workdir)
 {
     enum { MAX_BYTES = 4096 };
     struct arena *arena = workdir->arena;
-    const char *origin = "TF_WORKSPACE", *name = env_text(origin), *problem;
+    const char *origin = "TF_WORKSPACE", *name = env_text(origin);
     struct str text = STR("");
 
     if (!name) {
@@ -28,7 +28,7 @@ const char *workdir_workspace(struct workdir *workdir)
         if (!file_read(arena, origin, MAX_BYTES, &text) && errno != ENOENT && errno != ENOTDIR)
             return diag_fail_null(workdir->diags, NO_RANGE, "Failed to select the workspace",
                                   "Cannot read %s: %s.", origin, strerror(errno));
-        encoding_decode(arena, text, &text, &problem); /* what it refuses is no valid name either */
+        encoding_decode(arena, text, &text, NULL); /* what it refuses is no valid name either */
         text = str_trim(text);
         name = text.len ? str_to_cstr(arena, text) : DEFAULT_WORKSPACE;
     }

@@ -24,8 +24,9 @@ void fuzz_one(struct arena *arena, struct str input, struct diags *diags)
     struct state *state = state_new(arena);
     struct buf written = {.arena = arena};
 
-    journal_replay(input, state_new(arena));
-    journal_replay(with_checksums(arena, input), state);
+    journal_replay(input, state_new(arena), &(struct journal_replay){0}, diags_new(arena));
+    journal_replay(with_checksums(arena, input), state, &(struct journal_replay){0},
+                   diags_new(arena));
     state_format(&written, state);
     ENSURE(state_parse(arena, buf_str(&written), "recovered", diags));
 }

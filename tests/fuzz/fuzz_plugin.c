@@ -14,7 +14,7 @@ static void exercise_schemas(struct arena *arena, int protocol, struct str bytes
     if (!reply)
         return;
     const struct image *image = image_build(arena, protocol, reply, NULL);
-    if (catalog_check(arena, image))
+    if (!catalog_check(image, diags_new(arena)))
         return;
     struct catalog *catalog = catalog_new(arena, image);
     struct cstrs resources = catalog_names(catalog, arena, IMAGE_RESOURCE);
@@ -30,7 +30,6 @@ static void exercise_value(struct arena *arena, bool as_json, struct str bytes)
 {
     struct str type_text;
     struct str encoded;
-    const char *problem;
 
     if (!str_cut(bytes, STR("\n"), &type_text, &encoded))
         return;
@@ -43,10 +42,10 @@ static void exercise_value(struct arena *arena, bool as_json, struct str bytes)
     Wire__Value wire = WIRE__VALUE__INIT;
     *(as_json ? &wire.has_json : &wire.has_msgpack) = true;
     *(as_json ? &wire.json : &wire.msgpack) = str_to_wire(encoded);
-    const struct value *value = value_from_wire(arena, &wire, type, &problem);
+    const struct value *value = value_from_wire(arena, &wire, type, NULL);
     if (value) {
         ENSURE(type_conforms(value->type, type));
-        ENSURE(value_from_wire(arena, value_to_wire(arena, value, type), type, &problem));
+        ENSURE(value_from_wire(arena, value_to_wire(arena, value, type), type, NULL));
     }
 }
 
@@ -62,5 +61,5 @@ void fuzz_one(struct arena *arena, struct str input, struct diags *diags)
     else if (kind == 'm' || kind == 'j')
         exercise_value(arena, kind == 'j', rest);
     else
-        handshake_parse(arena, input, &endpoint);
+        handshake_parse(input, &endpoint, diags_new(arena));
 }

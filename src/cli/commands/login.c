@@ -45,8 +45,8 @@ static bool find_account(struct invocation *invocation, struct account *account)
                "that block.");
 }
 
-static const char *ask_for_token(struct invocation *invocation, const struct account *account,
-                                 const char *api_url, const char **token)
+static bool ask_for_token(struct invocation *invocation, const struct account *account,
+                          const char *api_url, const char **token, struct diags *why)
 {
     struct arena *arena = invocation->arena;
     struct prompt prompt = {
@@ -58,33 +58,32 @@ static const char *ask_for_token(struct invocation *invocation, const struct acc
     const char *user;
 
     *token = str_to_cstr(arena, str_trim(str_from(ui_prompt(invocation->ui, arena, &prompt))));
-    const char *problem =
-        **token ? login_check_token(arena, api_url, *token, &user) : "no token was given";
-    if (**token && !problem)
-        ui_print(invocation->ui, "The token belongs to the user %s.\n", user);
-    return problem;
+    if (!**token)
+        return diag_because(why, "no token was given");
+    if (!login_check_token(arena, api_url, *token, &user, why))
+        return false;
+    ui_print(invocation->ui, "The token belongs to the user %s.\n", user);
+    return true;
 }
 
-static const char *log_in(struct invocation *invocation, const struct account *account)
+static bool log_in(struct invocation *invocation, const struct account *account, struct diags *why)
 {
     struct remote_service service;
     const char *api_url = NULL, *token = NULL;
-    const char *problem =
-        remote_find_service(account->installer, account->host, "login.v1", &service);
     bool declined;
 
-    if (!problem && !service.description)
-        problem = remote_service_url(account->installer, account->host, "tfe.v2", "", &api_url);
-    if (problem)
-        return problem;
+    if (!remote_find_service(account->installer, account->host, "login.v1", &service, why) ||
+        (!service.description &&
+         !remote_service_url(account->installer, account->host, "tfe.v2", "", &api_url, why)))
+        return false;
     if (!ask_to_confirm(invocation->workdir, "Do you want to proceed?",
                         cstr_format(invocation->arena, "The token for %s will be given to %s.",
                                     account->host, account->place),
                         &declined))
-        return "it was not confirmed";
-    problem = api_url ? ask_for_token(invocation, account, api_url, &token)
-                      : login_by_browser(account->installer, &service, &token);
-    return problem ? problem : credentials_store(account->installer, account->host, token);
+        return diag_because(why, "it was not confirmed");
+    bool granted = api_url ? ask_for_token(invocation, account, api_url, &token, why)
+                           : login_by_browser(account->installer, &service, &token, why);
+    return granted && credentials_store(account->installer, account->host, token, why);
 }
 
 static int run_login(struct invocation *invocation)
@@ -93,13 +92,13 @@ static int run_login(struct invocation *invocation)
 
     if (!find_account(invocation, &account))
         return EXIT_ERROR;
-    const char *problem = invocation->workdir->may_ask
-                              ? log_in(invocation, &account)
-                              : "it has to ask questions, and input is disabled. Put the token in "
-                                "a TF_TOKEN_ variable instead";
-    if (problem) {
+    struct diags why = {.arena = invocation->arena};
+    if (!invocation->workdir->may_ask)
+        diag_set_cause(&why, "it has to ask questions, and input is disabled. Put the token in "
+                             "a TF_TOKEN_ variable instead");
+    if (why.errors || !log_in(invocation, &account, &why)) {
         diag_error(invocation->diags, NO_RANGE, "Login failed", "tuff could not log in to %s: %s.",
-                   account.host, problem);
+                   account.host, diags_cause(&why));
         return EXIT_ERROR;
     }
     ui_print_styled(invocation->ui, STYLE_SUCCESS, "Success! Logged in to %s.\n", account.host);
@@ -119,14 +118,15 @@ static int run_logout(struct invocation *invocation)
         ui_print(invocation->ui, "No credentials for %s are stored.\n", account.host);
         return EXIT_OK;
     }
-    const char *problem = credentials_store(account.installer, account.host, NULL);
-    if (problem)
-        diag_error(invocation->diags, NO_RANGE, "Failed to remove the token", "%s.", problem);
-    else
-        ui_print_styled(invocation->ui, STYLE_SUCCESS,
-                        "Success! Removed the token for %s from %s.\n", account.host,
-                        account.place);
-    return problem ? EXIT_ERROR : EXIT_OK;
+    struct diags why = {.arena = invocation->arena};
+    if (!credentials_store(account.installer, account.host, NULL, &why)) {
+        diag_error(invocation->diags, NO_RANGE, "Failed to remove the token", "%s.",
+                   diags_cause(&why));
+        return EXIT_ERROR;
+    }
+    ui_print_styled(invocation->ui, STYLE_SUCCESS, "Success! Removed the token for %s from %s.\n",
+                    account.host, account.place);
+    return EXIT_OK;
 }
 
 const struct command command_login = {

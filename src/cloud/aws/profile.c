@@ -85,15 +85,15 @@ static void read_lines(struct arena *arena, struct aws_profiles *profiles, struc
 bool aws_profiles_read(struct arena *arena, struct aws_profiles *profiles, const char *path,
                        bool is_config, struct diags *diags)
 {
-    const char *problem = NULL;
+    struct diags why = {.arena = arena};
     struct str text = STR("");
 
     if (!file_read(arena, aws_expand_home(arena, path), MAX_FILE_BYTES, &text) && errno != ENOENT &&
         errno != ENOTDIR && errno != EACCES)
-        problem = cstr_format(arena, "%s.", strerror(errno));
-    if (problem || !encoding_decode(arena, text, &text, &problem))
-        return diag_fail(diags, NO_RANGE, "Failed to read the AWS settings", "Cannot read %s: %s",
-                         path, problem);
+        diag_set_cause(&why, "%s", strerror(errno));
+    if (why.errors || !encoding_decode(arena, text, &text, &why))
+        return diag_fail(diags, NO_RANGE, "Failed to read the AWS settings", "Cannot read %s: %s.",
+                         path, diags_cause(&why));
     read_lines(arena, profiles, text, is_config);
     return true;
 }

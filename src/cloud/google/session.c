@@ -20,21 +20,19 @@ const char *google_error_text(struct arena *arena, const struct http_response *r
                   : cstr_format(arena, "HTTP %d", response->status);
 }
 
-/* A token that still works outlasts a failure to renew it early. Returns why not, or NULL. */
-static const char *authorise(struct google_session *session, struct arena *arena,
-                             struct http_request *request)
+/* A token that still works outlasts a failure to renew it early. */
+static bool authorise(struct google_session *session, struct arena *arena,
+                      struct http_request *request, struct diags *why)
 {
     if (session->anonymous)
-        return NULL;
-    if (session->token.expires < time(NULL) + RENEWAL_MARGIN_SECONDS) {
-        const char *problem = google_find_token(session);
-        if (problem && session->token.expires <= time(NULL))
-            return cstr_format(arena, "there are no usable Google credentials: %s", problem);
-    }
+        return true;
+    if (session->token.expires < time(NULL) + RENEWAL_MARGIN_SECONDS &&
+        !google_find_token(session, why) && session->token.expires <= time(NULL))
+        return diag_because(why, "there are no usable Google credentials: %s", diags_cause(why));
     http_add_bearer(arena, request, session->token.value);
     if (session->quota_project)
         http_add_header(arena, request, "X-Goog-User-Project", session->quota_project);
-    return NULL;
+    return true;
 }
 
 bool google_send(struct google_session *session, struct arena *arena,
@@ -44,8 +42,12 @@ bool google_send(struct google_session *session, struct arena *arena,
         struct http_request attempt = *request;
         attempt.headers.capacity = attempt.headers.len; /* so that adding one copies them */
         attempt.retry = GOOGLE_RETRY;
-        *response = (struct http_response){.error = authorise(session, arena, &attempt)};
-        if (response->error || !http_send(arena, &attempt, response))
+        struct diags why = {.arena = arena};
+        if (!authorise(session, arena, &attempt, &why)) {
+            *response = (struct http_response){.error = diags_cause(&why)};
+            return false;
+        }
+        if (!http_send(arena, &attempt, response))
             return false;
         if (renewed || response->status != 401)
             return true;

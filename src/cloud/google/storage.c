@@ -32,8 +32,8 @@ const char *google_object_url(const struct google_bucket *bucket, const char *ob
     return cstr_format(arena, "%s/%s", bucket->objects_url, url_escape(arena, str_from(object)));
 }
 
-const char *google_bucket_list(struct google_bucket *bucket, const char *prefix, bool recursive,
-                               struct cstrs *objects)
+bool google_bucket_list(struct google_bucket *bucket, const char *prefix, bool recursive,
+                        struct cstrs *objects, struct diags *why)
 {
     struct arena *arena = bucket->session.arena;
     const char *first = url_with_param(arena, bucket->objects_url, "prefix", prefix);
@@ -43,12 +43,12 @@ const char *google_bucket_list(struct google_bucket *bucket, const char *prefix,
         first = url_with_param(arena, first, "delimiter", "/");
     for (struct http_request request = {.url = first};;) {
         if (!google_send(&bucket->session, arena, &request, &response))
-            return response.error;
+            return diag_because(why, "%s", response.error);
         const struct json *page = json_parse(arena, response.body, NULL);
         const struct json *items = json_get(page, "items");
         if (response.status != 200 || !page)
-            return cstr_format(arena, "listing the bucket failed: %s",
-                               google_error_text(arena, &response));
+            return diag_because(why, "listing the bucket failed: %s",
+                                google_error_text(arena, &response));
         for (size_t i = 0; items && i < items->count; i++) {
             const char *name = json_get_cstr(&items->items[i], "name");
             if (name && cstr_starts_with(name, prefix))
@@ -56,10 +56,10 @@ const char *google_bucket_list(struct google_bucket *bucket, const char *prefix,
         }
         const char *token = json_get_cstr(page, "nextPageToken");
         if (!token || !*token)
-            return NULL;
+            return true;
         const char *next = url_with_param(arena, first, "pageToken", token);
         if (cstr_equal(next, request.url))
-            return "the listing of the bucket repeats a page";
+            return diag_because(why, "the listing of the bucket repeats a page");
         request.url = next;
     }
 }

@@ -19,8 +19,8 @@ bool google_bucket_locate(struct google_bucket *bucket, const char *name, const 
 /* Of the object's description. Its contents are at the same with "alt=media". */
 const char *google_object_url(const struct google_bucket *bucket, const char *object);
 
-/* Adds the objects whose names start with `prefix`. Returns why it failed, or NULL. */
-const char *google_bucket_list(struct google_bucket *bucket, const char *prefix, bool recursive,
-                               struct cstrs *objects);
+/* Adds the objects whose names start with `prefix`. */
+bool google_bucket_list(struct google_bucket *bucket, const char *prefix, bool recursive,
+                        struct cstrs *objects, struct diags *why);
 
 #endif

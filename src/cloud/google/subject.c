@@ -24,8 +24,8 @@ static bool from_file_or_url(struct google_search *search, const struct json *so
     struct str text;
 
     if (!path && !request.url)
-        return google_search_fail(search, "tuff supports a \"credential_source\" only with a file, "
-                                          "a URL, an executable or AWS");
+        return diag_because(search->why, "tuff supports a \"credential_source\" only with a file, "
+                                         "a URL, an executable or AWS");
     for (size_t i = 0; headers && headers->kind == JSON_OBJECT && i < headers->count; i++)
         if (headers->items[i].kind == JSON_STRING)
             http_add_header(arena, &request, headers->keys[i].string.ptr,
@@ -72,14 +72,14 @@ static bool from_executable(struct google_search *search, const struct json *cre
     struct process_result result;
 
     if (!cstr_equal(env_text(VARIABLE_PREFIX "ALLOW_EXECUTABLES"), "1"))
-        return google_search_fail(search,
-                                  "they name an executable, which is run only if " VARIABLE_PREFIX
-                                  "ALLOW_EXECUTABLES is 1");
+        return diag_because(search->why,
+                            "they name an executable, which is run only if " VARIABLE_PREFIX
+                            "ALLOW_EXECUTABLES is 1");
     STR_EACH_PART (word, str_from(json_get_cstr(executable, "command")), " ")
         if (word.len)
             VEC_PUSH(arena, &words, str_to_cstr(arena, word));
     if (!words.len)
-        return google_search_fail(search, "their \"executable\" has no \"command\"");
+        return diag_because(search->why, "their \"executable\" has no \"command\"");
     VEC_PUSH(arena, &words, NULL);
     int64_t limit = json_get_int(executable, "timeout_millis", 0);
     struct process_spec spec = {.argv = words.items,
@@ -88,15 +88,15 @@ static bool from_executable(struct google_search *search, const struct json *cre
                                 .env = executable_environment(arena, credentials, executable),
                                 .stoppable = true};
     if (!process_run(arena, &spec, &result))
-        return google_search_fail(search, "cannot start %s: %s", words.items[0], strerror(errno));
+        return diag_because_errno(search->why, "start", words.items[0]);
     if (result.timed_out)
-        return google_search_fail(search, "%s gave no token within %g s (\"timeout_millis\")",
-                                  words.items[0], spec.time_limit);
+        return diag_because(search->why, "%s gave no token within %g s (\"timeout_millis\")",
+                            words.items[0], spec.time_limit);
     const struct json *reply = json_parse(arena, result.out, NULL);
     const char *reason = json_get_cstr(reply, "message");
     if (result.status || !json_get_bool(reply, "success"))
-        return google_search_fail(search, "%s failed, with status %d: %.500s", words.items[0],
-                                  result.status, reason ? reason : "no reason given");
+        return diag_because(search->why, "%s failed, with status %d: %.500s", words.items[0],
+                            result.status, reason ? reason : "no reason given");
     *token = json_get_cstr(reply, json_get(reply, "saml_response") ? "saml_response" : "id_token");
     return true;
 }
@@ -167,7 +167,7 @@ static bool from_aws(struct google_search *search, const struct json *credential
                                                 .now = time(NULL)});
     }
     aws_session_free(session);
-    return found || google_search_fail(search, "AWS gave no credentials. %s", diags_cause(diags));
+    return found || diag_because(search->why, "AWS gave no credentials. %s", diags_cause(diags));
 }
 
 bool google_subject_token(struct google_search *search, const struct json *credentials,
@@ -182,12 +182,12 @@ bool google_subject_token(struct google_search *search, const struct json *crede
     if (cstr_equal(environment, "aws1"))
         ok = from_aws(search, credentials, token);
     else if (environment)
-        ok = google_search_fail(search, "tuff does not support the environment \"%.80s\"",
-                                environment);
+        ok = diag_because(search->why, "tuff does not support the environment \"%.80s\"",
+                          environment);
     else if (executable)
         ok = from_executable(search, credentials, executable, token);
     else
         ok = from_file_or_url(search, source, token);
     return ok && ((*token && **token) ||
-                  google_search_fail(search, "the \"credential_source\" gave no token"));
+                  diag_because(search->why, "the \"credential_source\" gave no token"));
 }

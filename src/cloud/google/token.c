@@ -20,24 +20,12 @@ enum {
     TOKEN_SECONDS = 60
 };
 
-bool google_search_fail(struct google_search *search, const char *format, ...)
-{
-    va_list args;
-
-    va_start(args, format);
-    search->problem = cstr_vformat(search->arena, format, args);
-    va_end(args);
-    return false;
-}
-
 bool google_search_read(struct google_search *search, const char *path, struct str *text)
 {
-    const char *problem;
-
     if (!file_read(search->arena, path, MAX_FILE_BYTES, text))
-        return google_search_fail(search, "cannot read %s: %s", path, strerror(errno));
-    return encoding_decode(search->arena, *text, text, &problem) ||
-           google_search_fail(search, "%s is not in UTF-8", path);
+        return diag_because_errno(search->why, "read", path);
+    return encoding_decode(search->arena, *text, text, NULL) ||
+           diag_because(search->why, "%s is not in UTF-8", path);
 }
 
 bool google_search_ask(struct google_search *search, struct http_request *request, struct str *body)
@@ -50,9 +38,9 @@ bool google_search_ask(struct google_search *search, struct http_request *reques
     }
     bool ok = http_send(search->arena, request, &response) && http_succeeded(&response);
     *body = response.body;
-    return ok || google_search_fail(search, "asking %s failed: %s",
-                                    url_redact(search->arena, request->url),
-                                    google_error_text(search->arena, &response));
+    return ok || diag_because(search->why, "asking %s failed: %s",
+                              url_redact(search->arena, request->url),
+                              google_error_text(search->arena, &response));
 }
 
 /* The service that impersonates spells its reply otherwise than the rest. */
@@ -70,8 +58,8 @@ static bool ask_for_token(struct google_search *search, struct http_request requ
     if (!end || !clock_parse(end, &search->token.expires))
         search->token.expires =
             time(NULL) + (lifetime > 0 && lifetime < INT32_MAX ? lifetime : LIFETIME_SECONDS);
-    return search->token.value || google_search_fail(search, "%s answered without an access token",
-                                                     url_redact(search->arena, request.url));
+    return search->token.value || diag_because(search->why, "%s answered without an access token",
+                                               url_redact(search->arena, request.url));
 }
 
 static const char *member_or(const struct json *object, const char *name, const char *fallback)
@@ -139,8 +127,8 @@ static bool from_service_account(struct google_search *search, const struct json
         jwt_sign(arena, buf_str(&claims), str_from(json_get_cstr(credentials, "private_key")),
                  json_get_cstr(credentials, "private_key_id"));
     if (!assertion)
-        return google_search_fail(search,
-                                  "the service account's \"private_key\" is no RSA key in PEM");
+        return diag_because(search->why,
+                            "the service account's \"private_key\" is no RSA key in PEM");
     const char *form =
         cstr_format(arena, "grant_type=%s&assertion=%s",
                     escaped(search, "urn:ietf:params:oauth:grant-type:jwt-bearer"), assertion);
@@ -212,8 +200,8 @@ static bool from_credentials(struct google_search *search, const struct json *cr
     if (cstr_equal(type, "external_account"))
         return from_federation(search, credentials, scope);
     if (!cstr_equal(type, "impersonated_service_account"))
-        return google_search_fail(search, "tuff does not support credentials of the type \"%.80s\"",
-                                  type);
+        return diag_because(search->why, "tuff does not support credentials of the type \"%.80s\"",
+                            type);
     for (size_t i = 0; listed && i < listed->count; i++)
         if (listed->items[i].kind == JSON_STRING)
             VEC_PUSH(search->arena, &delegates, listed->items[i].string.ptr);
@@ -229,8 +217,8 @@ static bool from_text(struct google_search *search, struct str text, const char 
     search->quota_project = member_or(credentials, "quota_project_id", NULL);
     return credentials
                ? from_credentials(search, credentials, scope)
-               : google_search_fail(
-                     search, "the credentials are neither JSON nor the path of a file of it");
+               : diag_because(search->why,
+                              "the credentials are neither JSON nor the path of a file of it");
 }
 
 static bool from_metadata(struct google_search *search)
@@ -247,11 +235,10 @@ static bool from_metadata(struct google_search *search)
 
     http_add_header(search->arena, &request, "Metadata-Flavor", "Google");
     return ask_for_token(search, request) ||
-           google_search_fail(
-               search,
-               "none are configured, \"gcloud auth application-default login\" has left "
-               "none, and %s",
-               search->problem);
+           diag_because(search->why,
+                        "none are configured, \"gcloud auth application-default login\" has left "
+                        "none, and %s",
+                        diags_cause(search->why));
 }
 
 /* NULL if there is none. */
@@ -283,24 +270,24 @@ static bool from_first_source(struct google_search *search, const char *scope)
            from_text(search, text, scope);
 }
 
-const char *google_find_token(struct google_session *session)
+bool google_find_token(struct google_session *session, struct diags *why)
 {
-    struct google_search search = {.session = session, .arena = session->arena};
+    struct google_search search = {.session = session, .arena = session->arena, .why = why};
 
     if (!from_first_source(&search, session->impersonate ? PLATFORM_SCOPE : STORAGE_SCOPE))
-        return search.problem;
+        return false;
     if (session->impersonate) {
         const char *url = cstr_format(
             search.arena,
             "https://iamcredentials.%s/v1/projects/-/serviceAccounts/%s:generateAccessToken",
             session->domain, escaped(&search, session->impersonate));
         if (!impersonate(&search, url, &session->delegates, STORAGE_SCOPE))
-            return search.problem;
+            return false;
         search.quota_project = NULL;
     }
     session->token = search.token;
     session->quota_project = env_text("GOOGLE_CLOUD_QUOTA_PROJECT")
                                  ? env_text("GOOGLE_CLOUD_QUOTA_PROJECT")
                                  : search.quota_project;
-    return NULL;
+    return true;
 }

@@ -5,19 +5,18 @@
 #include "cloud/google/session.h"
 #include "value/codec/json.h"
 
-/* Sets the session's token and quota project. Returns why it could not, without secrets, or NULL.
- */
-const char *google_find_token(struct google_session *session);
+/* Sets the session's token and quota project. A cause holds no secret. */
+bool google_find_token(struct google_session *session, struct diags *why);
 
 /* Each step leaves a token, or else returns false and says why. */
 struct google_search {
     struct google_session *session;
     struct arena *arena;
     struct oauth_token token;
-    const char *quota_project, *problem;
+    const char *quota_project;
+    struct diags *why;
 };
 
-bool google_search_fail(struct google_search *search, const char *format, ...) PRINTF_LIKE(2, 3);
 bool google_search_read(struct google_search *search, const char *path, struct str *text);
 bool google_search_ask(struct google_search *search, struct http_request *request,
                        struct str *body);

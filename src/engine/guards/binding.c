@@ -35,10 +35,9 @@ static const struct value *variable_value(const struct walk *walk, const struct 
 {
     const struct input_value *input = walk->inputs ? map_get(walk->inputs, decl->name) : NULL;
     const struct value *value = decl->default_value;
-    struct value_problem problem = {0};
 
     if (input && (decl->nullable || !value_is_null(input->value)))
-        value = variable_convert(walk->arena, decl, input->value, &problem);
+        value = variable_convert(walk->arena, decl, input->value, NULL);
     return value && (decl->sensitive || decl->ephemeral)
                ? value_mark(walk->arena, value, MARK_SENSITIVE)
                : value;

@@ -76,11 +76,11 @@ bool provisioners_include(const struct provisioner_decls *decls, bool on_destroy
     return false;
 }
 
-static const char *execute(struct execution *execution)
+static bool execute(struct execution *execution)
 {
     if (!value_is_wholly_known(execution->config) ||
         (execution->connection && !value_is_wholly_known(execution->connection)))
-        return "Its arguments must be known by the time it runs.";
+        return diag_because(execution->why, "Its arguments must be known by the time it runs.");
     if (execution->secret)
         execution_notify(execution, EVENT_OUTPUT,
                          STR("(output suppressed due to sensitive value in config)"));
@@ -95,7 +95,8 @@ static bool run_one(const struct subject *subject, const struct scope *scope,
     struct execution execution = {.subject = subject,
                                   .arena = task->arena,
                                   .kind = kind_of(decl),
-                                  .output = {.arena = task->arena}};
+                                  .output = {.arena = task->arena},
+                                  .why = diags_new(task->arena)};
 
     if (!config || (execution.kind->remote && !connection_foresee(decl, &scope->eval)))
         return false;
@@ -106,12 +107,13 @@ static bool run_one(const struct subject *subject, const struct scope *scope,
     execution.config = value_unmark_deep(task->arena, config, MARKS_ALL);
 
     execution_notify(&execution, EVENT_STARTED, STR(""));
-    const char *problem = execute(&execution);
-    execution_notify(&execution, problem ? EVENT_FAILED : EVENT_FINISHED, STR(""));
-    if (!problem || (decl->continue_on_failure && !signals_stop_asked()))
+    bool ok = execute(&execution);
+    execution_notify(&execution, ok ? EVENT_FINISHED : EVENT_FAILED, STR(""));
+    if (ok || (decl->continue_on_failure && !signals_stop_asked()))
         return true;
     diag_error(task->diags, decl->range,
-               cstr_format(task->arena, "%s provisioner error", decl->type), "%s", problem)
+               cstr_format(task->arena, "%s provisioner error", decl->type), "%s",
+               diags_first_error(execution.why)->detail)
         ->address = subject->addr->text;
     return false;
 }

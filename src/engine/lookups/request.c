@@ -136,9 +136,8 @@ static const struct value *read_object(const struct lookup_request *request,
 /* A provider's error has no kind, so only its words tell "there is none" from "denied". */
 static bool says_absent(const struct provider_call *call, const char *absent)
 {
-    const char *reason;
     const struct pattern *pattern = absent && call->diags->errors && !call->outcome_unknown
-                                        ? pattern_acquire(call->arena, str_from(absent), &reason)
+                                        ? pattern_acquire(call->arena, str_from(absent), NULL)
                                         : NULL;
     if (!pattern)
         return false;

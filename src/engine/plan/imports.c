@@ -11,7 +11,7 @@ static const struct value *eval_plain(const struct eval *eval, struct step *step
                                       const char *summary, unsigned allowed_marks)
 {
     const struct value *value = eval_expr(eval, expr);
-    struct value_problem problem = {0};
+    struct diags why = {.arena = eval->arena};
 
     if (!value)
         return NULL;
@@ -23,13 +23,13 @@ static const struct value *eval_plain(const struct eval *eval, struct step *step
         return NULL;
     }
     if (value_is_null(value))
-        problem.message = "it is null";
+        diag_set_cause(&why, "it is null");
     else if (value->deep_marks & ~allowed_marks)
-        problem.message = "it is sensitive or ephemeral";
-    else if ((value = value_convert(eval->arena, value, type, &problem)))
+        diag_set_cause(&why, "it is sensitive or ephemeral");
+    else if ((value = value_convert(eval->arena, value, type, &why)))
         return value;
     return diag_fail_null(eval->diags, expr_range(expr), summary,
-                          "An import block cannot use this value: %s.", problem.message);
+                          "An import block cannot use this value: %s.", diags_cause(&why));
 }
 
 static const struct resource_addr *eval_target(const struct scope *scope, struct step *step,

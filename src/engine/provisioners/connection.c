@@ -140,7 +140,7 @@ static void read_logins(const struct value *block, struct ssh_route *route)
     };
 }
 
-static const char *read_route(const struct value *block, struct ssh_route *route)
+static bool read_route(const struct value *block, struct ssh_route *route, struct diags *why)
 {
     const struct value *agent = value_get(block, "agent");
 
@@ -156,13 +156,15 @@ static const char *read_route(const struct value *block, struct ssh_route *route
         .password = setting_text(block, "proxy_user_password", NULL),
     };
     if (!route->target.host)
-        return "The connection's \"host\" is empty.";
+        return diag_because(why, "The connection's \"host\" is empty.");
     if (route->target.port < 0 || route->bastion.port < 0 ||
         (route->proxy.host && route->proxy.port <= 0))
-        return "Each port of the connection must be a whole number from 1 to 65535.";
+        return diag_because(why,
+                            "Each port of the connection must be a whole number from 1 to 65535.");
     if (value_is_present(agent) && value_as_bool(agent) && !route->agent)
-        return "The connection has \"agent = true\", but SSH_AUTH_SOCK is not set.";
-    return NULL;
+        return diag_because(why,
+                            "The connection has \"agent = true\", but SSH_AUTH_SOCK is not set.");
+    return true;
 }
 
 static bool is_secret(const struct connection *connection, const char *name)
@@ -252,16 +254,14 @@ static void attempt(struct connection *connection, double deadline, bool announc
         execution_say(execution, "Not connected yet. %s", connection_problem(connection));
 }
 
-const char *connection_open(struct connection *connection, struct execution *execution,
-                            bool announce)
+bool connection_open(struct connection *connection, struct execution *execution, bool announce)
 {
     *connection = (struct connection){.execution = execution};
     if (!execution->connection)
-        return "It has no connection block.";
+        return diag_because(execution->why, "It has no connection block.");
 
-    const char *problem = read_route(execution->connection, &connection->route);
-    if (problem)
-        return problem;
+    if (!read_route(execution->connection, &connection->route, execution->why))
+        return false;
     if (announce)
         announce_route(connection);
 
@@ -275,11 +275,11 @@ const char *connection_open(struct connection *connection, struct execution *exe
     if (connection->ssh && announce)
         execution_say(execution, "Connected!");
     if (connection->ssh)
-        return NULL;
+        return true;
     if (connection->failure.lasting || signals_stop_asked())
-        return connection_problem(connection);
-    return cstr_format(execution->arena, "There was no connection within the timeout of %gs. %s",
-                       timeout, connection_problem(connection));
+        return diag_because(execution->why, "%s", connection_problem(connection));
+    return diag_because(execution->why, "There was no connection within the timeout of %gs. %s",
+                        timeout, connection_problem(connection));
 }
 
 const char *connection_script_path(const struct connection *connection)

@@ -21,9 +21,8 @@ struct connection {
     struct ssh *ssh;
 };
 
-/* Tries until the block's timeout. Returns what went wrong, or NULL; then ssh_close() is due. */
-const char *connection_open(struct connection *connection, struct execution *execution,
-                            bool announce);
+/* Tries until the block's timeout. After true, ssh_close() is due. */
+bool connection_open(struct connection *connection, struct execution *execution, bool announce);
 
 /* The last failure as a sentence or two, without what may hold a secret. */
 const char *connection_problem(const struct connection *connection);

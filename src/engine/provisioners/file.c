@@ -32,7 +32,7 @@ static const char *with_home(struct arena *arena, const char *path)
     return home ? cstr_format(arena, "%s%s", home, path + 1) : path;
 }
 
-static const char *run(struct execution *execution)
+static bool run(struct execution *execution)
 {
     const struct value *content = value_get(execution->config, "content");
     const char *source =
@@ -41,19 +41,19 @@ static const char *run(struct execution *execution)
     struct connection connection;
 
     if (!destination || (!source && !value_is_present(content)))
-        return "Neither \"source\" nor \"destination\" may be empty.";
+        return diag_because(execution->why, "Neither \"source\" nor \"destination\" may be empty.");
     if (source && !file_exists(source) && !dir_exists(source))
-        return cstr_format(execution->arena, "The source %s does not exist.",
-                           execution->secret ? "(sensitive value)" : source);
+        return diag_because(execution->why, "The source %s does not exist.",
+                            execution->secret ? "(sensitive value)" : source);
 
-    const char *problem = connection_open(&connection, execution, false);
-    if (problem)
-        return problem;
-    if (!(source ? ssh_send_path(connection.ssh, source, destination)
-                 : ssh_send_text(connection.ssh, value_as_str(content), destination)))
-        problem = connection_problem(&connection);
+    if (!connection_open(&connection, execution, false))
+        return false;
+    bool sent = source ? ssh_send_path(connection.ssh, source, destination)
+                       : ssh_send_text(connection.ssh, value_as_str(content), destination);
+    if (!sent)
+        diag_set_cause(execution->why, "%s", connection_problem(&connection));
     ssh_close(connection.ssh);
-    return problem;
+    return sent;
 }
 
 const struct provisioner_kind file_provisioner = {.name = "file",

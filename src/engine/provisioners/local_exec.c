@@ -58,7 +58,7 @@ static void announce(const struct execution *execution, const struct cstrs *argv
         execution_say(execution, "Executing: [%s]", cstrs_join(arena, &quoted, " "));
 }
 
-static const char *run(struct execution *execution)
+static bool run(struct execution *execution)
 {
     struct arena *arena = execution->arena;
     const struct value *config = execution->config;
@@ -66,7 +66,8 @@ static const char *run(struct execution *execution)
     struct process_result result;
 
     if (!command)
-        return "The command must be a known string that is not empty.";
+        return diag_because(execution->why,
+                            "The command must be a known string that is not empty.");
     struct cstrs argv = command_line(arena, config);
     announce(execution, &argv);
     VEC_PUSH(arena, &argv, NULL);
@@ -81,11 +82,11 @@ static const char *run(struct execution *execution)
     };
     const char *named = execution->secret ? "The command" : cstr_format(arena, "'%s'", command);
     if (!process_run(arena, &spec, &result))
-        return cstr_format(arena, "%s could not be started: %s.", named, strerror(errno));
+        return diag_because(execution->why, "%s could not be started: %s.", named, strerror(errno));
     if (result.status == 0)
-        return NULL;
-    return cstr_format(arena, "%s ended with exit status %d.%s%s", named, result.status,
-                       execution->output.len ? " Output: " : "", buf_cstr(&execution->output));
+        return true;
+    return diag_because(execution->why, "%s ended with exit status %d.%s%s", named, result.status,
+                        execution->output.len ? " Output: " : "", buf_cstr(&execution->output));
 }
 
 const struct provisioner_kind local_exec_provisioner = {

@@ -13,6 +13,7 @@ struct execution {
     const struct value *connection; /* known, with marks; for the remote kinds */
     bool secret;                    /* something in `config` is, so the output may be too */
     struct buf output;              /* the last of it */
+    struct diags *why;              /* in whole sentences */
 };
 
 struct provisioner_kind {
@@ -22,8 +23,7 @@ struct provisioner_kind {
     bool remote;
     /* Reports what the schema cannot tell is wrong with `config`, known or not. May be NULL. */
     bool (*check)(const struct value *config, struct range range, struct diags *diags);
-    /* Returns what went wrong, or NULL. */
-    const char *(*run)(struct execution *execution);
+    bool (*run)(struct execution *execution);
 };
 
 extern const struct provisioner_kind local_exec_provisioner, remote_exec_provisioner,

@@ -44,7 +44,7 @@ static bool read_strings(struct arena *arena, const struct value *value, struct 
     return true;
 }
 
-static const char *gather_scripts(const struct execution *execution, struct scripts *scripts)
+static bool gather_scripts(const struct execution *execution, struct scripts *scripts)
 {
     struct arena *arena = execution->arena;
     const struct value *config = execution->config;
@@ -54,17 +54,19 @@ static const char *gather_scripts(const struct execution *execution, struct scri
     if (!read_strings(arena, value_get(config, "inline"), &lines) ||
         !read_strings(arena, value_get(config, "script"), &paths) ||
         !read_strings(arena, value_get(config, "scripts"), &paths))
-        return "Each command and each script's path must be a string that is not empty.";
+        return diag_because(
+            execution->why,
+            "Each command and each script's path must be a string that is not empty.");
     if (lines.len)
         VEC_PUSH(arena, scripts,
                  str_from(cstr_format(arena, "%s\n", cstrs_join(arena, &lines, "\n"))));
     VEC_EACH (path, &paths) {
         if (!file_read(arena, *path, SCRIPT_LIMIT, &text))
-            return cstr_format(arena, "The script %s could not be read: %s.",
-                               execution->secret ? "(sensitive value)" : *path, strerror(errno));
+            return diag_because(execution->why, "The script %s could not be read: %s.",
+                                execution->secret ? "(sensitive value)" : *path, strerror(errno));
         VEC_PUSH(arena, scripts, text);
     }
-    return NULL;
+    return true;
 }
 
 static bool run_script(struct connection *connection, struct str script)
@@ -88,25 +90,25 @@ static bool run_script(struct connection *connection, struct str script)
     return true;
 }
 
-static const char *run(struct execution *execution)
+static bool run(struct execution *execution)
 {
     struct scripts scripts = {0};
     struct connection connection;
-    const char *problem = gather_scripts(execution, &scripts);
+    bool ok = true;
 
-    if (problem || (problem = connection_open(&connection, execution, true)))
-        return problem;
-    for (size_t i = 0; i < scripts.len && !problem; i++) {
+    if (!gather_scripts(execution, &scripts) || !connection_open(&connection, execution, true))
+        return false;
+    for (size_t i = 0; i < scripts.len && ok; i++) {
         buf_truncate(&execution->output, 0);
-        if (!run_script(&connection, scripts.items[i]))
-            problem = cstr_format(
-                execution->arena, "%s%s%s%s",
-                scripts.len > 1 ? cstr_format(execution->arena, "Script %zu: ", i + 1) : "",
-                connection_problem(&connection), execution->output.len ? " Output: " : "",
-                buf_cstr(&execution->output));
+        ok = run_script(&connection, scripts.items[i]) ||
+             diag_because(execution->why, "%s%s%s%s",
+                          scripts.len > 1 ? cstr_format(execution->arena, "Script %zu: ", i + 1)
+                                          : "",
+                          connection_problem(&connection), execution->output.len ? " Output: " : "",
+                          buf_cstr(&execution->output));
     }
     ssh_close(connection.ssh);
-    return problem;
+    return ok;
 }
 
 const struct provisioner_kind remote_exec_provisioner = {.name = "remote-exec",

@@ -33,7 +33,7 @@ struct conforming {
     const struct value *value;
     const struct type *type;
     const struct type_defaults *defaults;
-    struct value_problem problem;
+    struct diags *why;
 };
 
 static const struct value *fill_and_convert(const struct eval *eval, void *context)
@@ -43,25 +43,22 @@ static const struct value *fill_and_convert(const struct eval *eval, void *conte
 
     if (job->defaults && !value_is_null(value))
         value = type_defaults_apply(eval->arena, job->defaults, value);
-    return value_convert(eval->arena, value, job->type, &job->problem);
+    return value_convert(eval->arena, value, job->type, job->why);
 }
 
 /* Module instances that are given one value share the outcome. */
 static const struct value *conform(const struct eval *eval, const struct value *value,
                                    const struct type *type, const struct type_defaults *defaults,
-                                   const char **why_not)
+                                   struct diags *why)
 {
-    struct conforming job = {.value = value, .type = type, .defaults = defaults};
+    struct conforming job = {.value = value, .type = type, .defaults = defaults, .why = why};
 
-    value = eval_shared(eval,
-                        &(struct computation){.operation = defaults ? (const void *)defaults : type,
-                                              .inputs = &job.value,
-                                              .count = 1,
-                                              .run = fill_and_convert,
-                                              .context = &job});
-    if (!value)
-        *why_not = job.problem.message;
-    return value;
+    return eval_shared(eval,
+                       &(struct computation){.operation = defaults ? (const void *)defaults : type,
+                                             .inputs = &job.value,
+                                             .count = 1,
+                                             .run = fill_and_convert,
+                                             .context = &job});
 }
 
 /* What was given for a variable, and where. */
@@ -101,7 +98,7 @@ static const struct value *final_value(const struct eval *eval, const struct nod
 {
     const struct variable_decl *decl = node->variable;
     const struct value *value = given->value;
-    const char *why_not = NULL;
+    struct diags why = {.arena = eval->arena};
 
     if (!value || (value_is_null(value) && !decl->nullable)) {
         if (!decl->default_value)
@@ -116,11 +113,11 @@ static const struct value *final_value(const struct eval *eval, const struct nod
                               node->address);
     if (decl->sensitive)
         value = value_mark(eval->arena, value, MARK_SENSITIVE); /* keeps it out of the message */
-    value = conform(eval, value, decl->type, decl->defaults, &why_not);
+    value = conform(eval, value, decl->type, decl->defaults, &why);
     if (!value)
         diag_error(eval->diags, given->range, "Invalid value for input variable",
                    "This value does not suit %s, declared at %s: %s.", node->address,
-                   range_describe(eval->arena, decl->range), why_not);
+                   range_describe(eval->arena, decl->range), diags_cause(&why));
     return value;
 }
 
@@ -220,12 +217,11 @@ static const struct value *output_value(const struct scope *scope, const struct 
 {
     const struct eval *eval = &scope->eval;
     const struct value *value = eval_expr(eval, decl->expr);
-    const char *why_not = NULL;
+    struct diags why = {.arena = eval->arena};
 
-    if (value && decl->type &&
-        !(value = conform(eval, value, decl->type, decl->defaults, &why_not)))
+    if (value && decl->type && !(value = conform(eval, value, decl->type, decl->defaults, &why)))
         diag_error(eval->diags, expr_range(decl->expr), "Invalid output value",
-                   "This value does not suit the output's type: %s.", why_not);
+                   "This value does not suit the output's type: %s.", diags_cause(&why));
     if (!value)
         return NULL;
     if (value->deep_marks & MARK_EPHEMERAL && !decl->ephemeral)

@@ -63,16 +63,14 @@ static size_t named_group_length(struct str text, struct str *name)
  * refuses a name that is used twice.
  */
 static bool compile(struct arena *arena, struct str text, struct pattern *pattern,
-                    const char **reason)
+                    struct diags *why)
 {
     struct buf plain = {.arena = arena};
 
     for (size_t length; text.len; text = str_skip(text, length)) {
         struct str name = STR("");
-        if (str_starts_with(text, STR("\\C"))) {
-            *reason = "invalid escape sequence";
-            return false;
-        }
+        if (str_starts_with(text, STR("\\C")))
+            return diag_because(why, "invalid escape sequence");
         length = named_group_length(text, &name);
         if (length || (text.ptr[0] == '(' && !str_starts_with(text, STR("(?"))))
             VEC_PUSH(arena, &pattern->names, str_copy(arena, name));
@@ -83,13 +81,14 @@ static bool compile(struct arena *arena, struct str text, struct pattern *patter
             buf_add(&plain, str_slice(text, 0, length));
         }
     }
-    pattern->compiled = re2_compile(buf_cstr(&plain), plain.len, reason);
-    return pattern->compiled != NULL;
+    const char *reason;
+    pattern->compiled = re2_compile(buf_cstr(&plain), plain.len, &reason);
+    return pattern->compiled || diag_because(why, "%s", reason);
 }
 
 /* Without an arena, it is kept. */
 static const struct pattern *find_or_compile(struct arena *arena, struct str text,
-                                             const char **reason)
+                                             struct diags *why)
 {
     pthread_mutex_lock(&cache.lock);
     struct pattern *pattern = map_get_str(&cache.patterns, text);
@@ -100,7 +99,7 @@ static const struct pattern *find_or_compile(struct arena *arena, struct str tex
         struct arena *home = shared ? cache.arena : arena;
         pattern = NEW(home, struct pattern);
         pattern->shared = shared;
-        if (!compile(home, text, pattern, reason))
+        if (!compile(home, text, pattern, why))
             pattern = NULL;
         else if (shared)
             map_put_str(home, &cache.patterns, str_copy(home, text), pattern);
@@ -110,14 +109,14 @@ static const struct pattern *find_or_compile(struct arena *arena, struct str tex
     return pattern;
 }
 
-const struct pattern *pattern_acquire(struct arena *arena, struct str text, const char **reason)
+const struct pattern *pattern_acquire(struct arena *arena, struct str text, struct diags *why)
 {
-    return find_or_compile(arena, text, reason);
+    return find_or_compile(arena, text, why);
 }
 
-bool pattern_keep(struct str text, const char **reason)
+bool pattern_keep(struct str text, struct diags *why)
 {
-    return find_or_compile(NULL, text, reason) != NULL;
+    return find_or_compile(NULL, text, why) != NULL;
 }
 
 void pattern_release(const struct pattern *pattern)

@@ -2,6 +2,7 @@
 #ifndef TUFF_FUNCS_SUPPORT_PATTERN_H
 #define TUFF_FUNCS_SUPPORT_PATTERN_H
 
+#include "base/diag.h"
 #include "base/str.h"
 #include "base/vec.h"
 #include "funcs/support/re2_bridge.h"
@@ -12,12 +13,12 @@ struct pattern {
     bool shared;
 };
 
-/* NULL on failure, with a reason that does not quote `text`. Release a pattern after use. */
-const struct pattern *pattern_acquire(struct arena *arena, struct str text, const char **reason);
+/* NULL on failure, with a cause that does not quote `text`. Release a pattern after use. */
+const struct pattern *pattern_acquire(struct arena *arena, struct str text, struct diags *why);
 void pattern_release(const struct pattern *pattern);
 
 /* Compiles a pattern that is written out, and keeps it however many there are. Fails as above. */
-bool pattern_keep(struct str text, const char **reason);
+bool pattern_keep(struct str text, struct diags *why);
 
 /* Successive matches that do not overlap. */
 struct matcher {

@@ -54,13 +54,13 @@ bool eval_has_room(const struct eval *eval, const struct expr *expr, size_t coun
 struct conversion {
     const struct value *value;
     const struct type *type;
-    struct value_problem problem;
+    struct diags why;
 };
 
 static const struct value *run_conversion(const struct eval *eval, void *context)
 {
     struct conversion *conversion = context;
-    return value_convert(eval->arena, conversion->value, conversion->type, &conversion->problem);
+    return value_convert(eval->arena, conversion->value, conversion->type, &conversion->why);
 }
 
 const struct value *eval_require(const struct eval *eval, const struct expr *expr,
@@ -71,7 +71,7 @@ const struct value *eval_require(const struct eval *eval, const struct expr *exp
 
     if (value->type == type)
         return value;
-    struct conversion conversion = {.value = value, .type = type};
+    struct conversion conversion = {.value = value, .type = type, .why.arena = eval->arena};
     const struct value *inputs[] = {value, type->null};
     const struct value *converted =
         eval_shared(eval, &(struct computation){.operation = operation,
@@ -83,7 +83,7 @@ const struct value *eval_require(const struct eval *eval, const struct expr *exp
         eval_fail(eval, expr, expr->range, summary, "%s: %s.", role,
                   eval->unmarked_secrets ? cstr_format(eval->arena, "a %s is required",
                                                        type_describe(eval->arena, type))
-                                         : conversion.problem.message);
+                                         : diags_cause(&conversion.why));
     return converted;
 }
 

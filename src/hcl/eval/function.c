@@ -45,7 +45,7 @@ struct preparation {
     struct arena *arena;
     const struct value *arg;
     const struct type *type; /* to convert to; NULL to take the marks off */
-    struct value_problem problem;
+    struct diags *why;
 };
 
 static const struct value *run_preparation(const struct eval *eval, void *context)
@@ -53,7 +53,7 @@ static const struct value *run_preparation(const struct eval *eval, void *contex
     struct preparation *step = context;
 
     (void)eval;
-    return step->type ? value_convert(step->arena, step->arg, step->type, &step->problem)
+    return step->type ? value_convert(step->arena, step->arg, step->type, step->why)
                       : value_unmark_deep(step->arena, step->arg, MARKS_ALL);
 }
 
@@ -79,10 +79,11 @@ static const struct value *admit(struct func_call *call, size_t index, struct ad
     const struct value *arg = call->args[index];
 
     if (arg->type != param->type && param->type != &type_dynamic) {
-        struct preparation conversion = {.arg = arg, .type = param->type};
+        struct diags why = {.arena = call->arena};
+        struct preparation conversion = {.arg = arg, .type = param->type, .why = &why};
         arg = prepare(call, &conversion);
         if (!arg)
-            return func_fail(call, (ptrdiff_t)index, "%s", conversion.problem.message);
+            return func_fail(call, (ptrdiff_t)index, "%s", diags_cause(&why));
     }
     if (value_is_null(arg) && !(param->flags & PARAM_NULL) && !admission->untyped)
         return func_fail(call, (ptrdiff_t)index, "it must not be null");

@@ -89,15 +89,15 @@ static const struct value *parse_fallback(struct arena *arena, const struct expr
                                           struct constraint constraint, struct diags *diags)
 {
     const struct value *value = eval_constant(arena, expr, diags);
-    struct value_problem problem;
+    struct diags why = {.arena = arena};
 
     if (!value)
         return NULL;
-    value = value_convert(arena, value, constraint.type, &problem);
+    value = value_convert(arena, value, constraint.type, &why);
     if (!value)
         return diag_fail_null(diags, expr->range, "Invalid default value for optional attribute",
                               "This default does not fit the attribute's type: %s.",
-                              problem.message);
+                              diags_cause(&why));
     return type_defaults_apply(arena, constraint.defaults, value);
 }
 

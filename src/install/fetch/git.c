@@ -5,7 +5,6 @@
 
 #include "base/buf.h"
 #include "base/bytes.h"
-#include "install/fetch/staging.h"
 #include "os/dirs.h"
 #include "os/file.h"
 #include "os/process.h"
@@ -17,6 +16,7 @@ struct clone {
     struct url url;
     const char *dir, *ref, *depth;
     struct cstrs env;
+    struct diags *why;
 };
 
 static struct str without(struct arena *arena, struct str text, const char *secret)
@@ -29,14 +29,14 @@ static struct str without(struct arena *arena, struct str text, const char *secr
     return buf_str(&out);
 }
 
-static const char *run_git(const struct clone *clone, const char *dir, const char *const *argv)
+static bool run_git(const struct clone *clone, const char *dir, const char *const *argv)
 {
     struct process_result result;
     struct process_spec spec = {.argv = argv, .dir = dir, .env = clone->env, .merge_output = true};
     if (!process_run(clone->arena, &spec, &result))
-        return cstr_format(clone->arena, "cannot run git: %s", strerror(errno));
+        return diag_because(clone->why, "cannot run git: %s", strerror(errno));
     if (result.status == 0)
-        return NULL;
+        return true;
     struct str said = str_trim(result.out);
     const struct url *url = &clone->url;
     if (url->userinfo && *url->userinfo && !cstr_equal(url->scheme, "ssh"))
@@ -45,7 +45,7 @@ static const char *run_git(const struct clone *clone, const char *dir, const cha
         said = without(clone->arena, said, url->query);
     while (str_ends_with(said, STR(".")))
         said.len--;
-    return cstr_format(clone->arena, "git %s failed:\n" STR_FMT, argv[1], STR_ARG(said));
+    return diag_because(clone->why, "git %s failed:\n" STR_FMT, argv[1], STR_ARG(said));
 }
 
 static bool looks_like_option(struct arena *arena, const char *text)
@@ -53,7 +53,7 @@ static bool looks_like_option(struct arena *arena, const char *text)
     return text && url_unescape(arena, str_from(text))[0] == '-';
 }
 
-static const char *check_arguments(const struct clone *clone)
+static bool check_arguments(const struct clone *clone)
 {
     static const char *const schemes[] = {"https", "http", "ssh", "git", "file", "git+ssh"};
     struct arena *arena = clone->arena;
@@ -61,30 +61,32 @@ static const char *check_arguments(const struct clone *clone)
     int64_t depth;
     if (looks_like_option(arena, clone->ref) || looks_like_option(arena, url->host) ||
         (strstr(url->scheme, "ssh") && looks_like_option(arena, url->userinfo)))
-        return "its ref, user or host starts with a dash, so git would read it as an option";
+        return diag_because(
+            clone->why,
+            "its ref, user or host starts with a dash, so git would read it as an option");
     if (clone->depth && (!str_to_int64(str_from(clone->depth), &depth) || depth < 0))
-        return cstr_format(arena, "the depth \"%s\" is not a whole number", clone->depth);
+        return diag_because(clone->why, "the depth \"%s\" is not a whole number", clone->depth);
     for (size_t i = 0; i < COUNT_OF(schemes); i++)
         if (cstr_equal(url->scheme, schemes[i]))
-            return NULL;
-    return cstr_format(arena, "tuff does not let git use the scheme \"%s\"", url->scheme);
+            return true;
+    return diag_because(clone->why, "tuff does not let git use the scheme \"%s\"", url->scheme);
 }
 
-static const char *use_key(struct clone *clone, const char *encoded, const char *path)
+static bool use_key(struct clone *clone, const char *encoded, const char *path)
 {
     struct arena *arena = clone->arena;
     struct str key;
     if (!bytes_from_base64(arena, str_from(encoded), &key))
-        return "its sshkey is not valid base64";
+        return diag_because(clone->why, "its sshkey is not valid base64");
     if (!file_replace(path, key, 0600))
-        return io_problem(arena, "write", path);
+        return diag_because_errno(clone->why, "write", path);
     /* git gives this command to a shell, so the path travels in a variable of its own. */
     const char *ssh = env_text("GIT_SSH_COMMAND");
     VEC_PUSH(arena, &clone->env,
              cstr_format(arena, "TUFF_SSH_KEY=%s", filepath_absolute(arena, path)));
     VEC_PUSH(arena, &clone->env,
              cstr_format(arena, "GIT_SSH_COMMAND=%s -i \"$TUFF_SSH_KEY\"", ssh ? ssh : "ssh"));
-    return NULL;
+    return true;
 }
 
 static bool is_commit_id(const char *ref)
@@ -99,7 +101,7 @@ static bool is_qualified(const char *ref)
                    cstr_starts_with(ref, "refs/"));
 }
 
-static const char *fetch_shallow(const struct clone *clone)
+static bool fetch_shallow(const struct clone *clone)
 {
     const char *url = url_text(clone->arena, &clone->url);
     const char *depth = cstr_format(clone->arena, "--depth=%s", clone->depth);
@@ -108,15 +110,15 @@ static const char *fetch_shallow(const struct clone *clone)
         {"git", "fetch", "--quiet", depth, "--", "origin", clone->ref},
         {"git", "checkout", "--quiet", "FETCH_HEAD", "--"},
     };
-    const char *problem =
+    bool ok =
         run_git(clone, NULL, (const char *[]){"git", "init", "--quiet", "--", clone->dir, NULL});
 
-    for (size_t i = 0; !problem && i < COUNT_OF(steps); i++)
-        problem = run_git(clone, clone->dir, steps[i]);
-    return problem;
+    for (size_t i = 0; ok && i < COUNT_OF(steps); i++)
+        ok = run_git(clone, clone->dir, steps[i]);
+    return ok;
 }
 
-static const char *clone_and_check_out(const struct clone *clone, bool shallow)
+static bool clone_and_check_out(const struct clone *clone, bool shallow)
 {
     struct arena *arena = clone->arena;
     bool needs_checkout = clone->ref && !shallow;
@@ -130,32 +132,30 @@ static const char *clone_and_check_out(const struct clone *clone, bool shallow)
     argv[count++] = url_text(arena, &clone->url);
     argv[count] = clone->dir;
 
-    const char *problem = run_git(clone, NULL, argv);
-    if (!problem && needs_checkout)
-        problem = run_git(clone, clone->dir,
-                          (const char *[]){"git", "checkout", "--quiet", clone->ref, "--", NULL});
-    return problem;
+    return run_git(clone, NULL, argv) &&
+           (!needs_checkout ||
+            run_git(clone, clone->dir,
+                    (const char *[]){"git", "checkout", "--quiet", clone->ref, "--", NULL}));
 }
 
-static const char *clone_repository(const struct clone *clone)
+static bool clone_repository(const struct clone *clone)
 {
     /* A shallow clone can start only from a branch or a tag. */
     bool shallow = clone->depth && !cstr_equal(clone->depth, "0") && !is_commit_id(clone->ref);
-    const char *problem = shallow && is_qualified(clone->ref) ? fetch_shallow(clone)
-                                                              : clone_and_check_out(clone, shallow);
+    bool cloned = shallow && is_qualified(clone->ref) ? fetch_shallow(clone)
+                                                      : clone_and_check_out(clone, shallow);
 
-    if (!problem && file_exists(filepath_join(clone->arena, clone->dir, ".gitmodules")))
-        problem =
-            run_git(clone, clone->dir,
-                    (const char *[]){"git", "submodule", "update", "--init", "--recursive", NULL});
-    return problem;
+    if (!cloned || !file_exists(filepath_join(clone->arena, clone->dir, ".gitmodules")))
+        return cloned;
+    return run_git(clone, clone->dir,
+                   (const char *[]){"git", "submodule", "update", "--init", "--recursive", NULL});
 }
 
-const char *fetch_git(struct arena *arena, struct url url, const char *dir)
+bool fetch_git(struct arena *arena, struct url url, const char *dir, struct diags *why)
 {
     /* Set inside a git hook, these would turn every command on the user's own repository. */
     static const char *const inherited[] = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"};
-    struct clone clone = {.arena = arena, .url = url, .dir = dir};
+    struct clone clone = {.arena = arena, .url = url, .dir = dir, .why = why};
     clone.ref = url_take_param(arena, &clone.url, "ref");
     clone.depth = url_take_param(arena, &clone.url, "depth");
     const char *key = url_take_param(arena, &clone.url, "sshkey");
@@ -165,11 +165,8 @@ const char *fetch_git(struct arena *arena, struct url url, const char *dir)
     for (size_t i = 0; i < COUNT_OF(inherited); i++)
         VEC_PUSH(arena, &clone.env, inherited[i]);
 
-    const char *problem = check_arguments(&clone);
-    if (!problem && key)
-        problem = use_key(&clone, key, key_path);
-    if (!problem)
-        problem = clone_repository(&clone);
+    bool ok = check_arguments(&clone) && (!key || use_key(&clone, key, key_path)) &&
+              clone_repository(&clone);
     unlink(key_path);
-    return problem;
+    return ok;
 }

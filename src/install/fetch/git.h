@@ -2,12 +2,13 @@
 #ifndef TUFF_INSTALL_FETCH_GIT_H
 #define TUFF_INSTALL_FETCH_GIT_H
 
+#include "base/diag.h"
 #include "net/url.h"
 
 /*
  * Honours the parameters ref, depth and sshkey. `dir` must not exist, and must be in a private
- * folder, where a key can lie beside it. Returns why it failed, or NULL. Any thread.
+ * folder, where a key can lie beside it. Any thread.
  */
-const char *fetch_git(struct arena *arena, struct url url, const char *dir);
+bool fetch_git(struct arena *arena, struct url url, const char *dir, struct diags *why);
 
 #endif

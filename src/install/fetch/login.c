@@ -63,7 +63,8 @@ static const char *authorization_url(const struct grant *grant)
     return url;
 }
 
-static const char *redeem(const struct grant *grant, const char *target, const char **token)
+static bool redeem(const struct grant *grant, const char *target, const char **token,
+                   struct diags *why)
 {
     struct arena *arena = grant->arena;
     struct url answer = {.query = strchr(target, '?') + 1};
@@ -71,9 +72,9 @@ static const char *redeem(const struct grant *grant, const char *target, const c
     struct http_response response;
 
     if (!cstr_equal(url_take_param(arena, &answer, "state"), grant->state))
-        return "the browser came back from another login than this one";
+        return diag_because(why, "the browser came back from another login than this one");
     if (!code)
-        return "the host did not grant the login";
+        return diag_because(why, "the host did not grant the login");
     struct http_request request = http_form_request(
         arena, grant->token_url,
         cstr_format(arena,
@@ -84,15 +85,14 @@ static const char *redeem(const struct grant *grant, const char *target, const c
                     url_escape(arena, str_from(grant->redirect))));
     request.timeout = TIMEOUT_SECONDS;
     if (!http_send(arena, &request, &response))
-        return response.error;
+        return diag_because(why, "%s", response.error);
     *token = json_get_cstr(json_parse(arena, response.body, NULL), "access_token");
-    return http_succeeded(&response) && *token
-               ? NULL
-               : cstr_format(arena, "the host gave no token, with status %d", response.status);
+    return (http_succeeded(&response) && *token) ||
+           diag_because(why, "the host gave no token, with status %d", response.status);
 }
 
-const char *login_by_browser(struct installer *installer, const struct remote_service *service,
-                             const char **token)
+bool login_by_browser(struct installer *installer, const struct remote_service *service,
+                      const char **token, struct diags *why)
 {
     struct arena *arena = installer->arena;
     struct grant grant = {
@@ -107,21 +107,22 @@ const char *login_by_browser(struct installer *installer, const struct remote_se
     int port = port_bound(grant.client, 0, FIRST_PORT);
 
     if (!grant.id || !grant.authorize_url || !grant.token_url)
-        return "the host offers no login by authorization code, which is the only kind tuff has";
+        return diag_because(
+            why, "the host offers no login by authorization code, which is the only kind tuff has");
     int listener = callback_listen(&port, port_bound(grant.client, 1, LAST_PORT));
     if (listener < 0)
-        return cstr_format(arena, "cannot listen for the browser's return: %s", strerror(errno));
+        return diag_because(why, "cannot listen for the browser's return: %s", strerror(errno));
     grant.redirect = cstr_format(arena, "http://localhost:%d/login", port);
     installer_say(installer, "Open this address in a browser on this machine:\n\n    %s\n",
                   authorization_url(&grant));
     const char *target = callback_await(arena, listener, "/login?",
                                         "You can close this page and go back to tuff.\n");
     close(listener);
-    return target ? redeem(&grant, target, token) : "it was interrupted";
+    return target ? redeem(&grant, target, token, why) : diag_because(why, "it was interrupted");
 }
 
-const char *login_check_token(struct arena *arena, const char *api_url, const char *token,
-                              const char **user)
+bool login_check_token(struct arena *arena, const char *api_url, const char *token,
+                       const char **user, struct diags *why)
 {
     struct http_request request = {.url = cstr_format(arena, "%saccount/details", api_url),
                                    .timeout = TIMEOUT_SECONDS};
@@ -129,10 +130,9 @@ const char *login_check_token(struct arena *arena, const char *api_url, const ch
 
     http_add_bearer(arena, &request, token);
     if (!http_send(arena, &request, &response))
-        return response.error;
+        return diag_because(why, "%s", response.error);
     const struct json *data = json_get(json_parse(arena, response.body, NULL), "data");
     *user = str_from(json_get_cstr(json_get(data, "attributes"), "username")).ptr;
-    return http_succeeded(&response)
-               ? NULL
-               : cstr_format(arena, "the host refused the token, with status %d", response.status);
+    return http_succeeded(&response) ||
+           diag_because(why, "the host refused the token, with status %d", response.status);
 }

@@ -38,8 +38,8 @@ static const char *describe_refusal(struct arena *arena, const struct remote_req
                        said, request->token_host);
 }
 
-const char *remote_get(struct installer *installer, const struct remote_request *request,
-                       struct http_response *response)
+bool remote_get(struct installer *installer, const struct remote_request *request,
+                struct http_response *response, struct diags *why)
 {
     struct arena *arena = installer->arena;
     struct download download = {&installer->observer, request->label};
@@ -63,41 +63,41 @@ const char *remote_get(struct installer *installer, const struct remote_request 
 
     *response = (struct http_response){0};
     const char *token = NULL;
-    const char *problem =
-        request->token_host ? credentials_token(installer, request->token_host, &token) : NULL;
-    if (problem)
-        return problem;
+    if (request->token_host && !credentials_token(installer, request->token_host, &token, why))
+        return false;
     if (token)
         http_add_bearer(arena, &http, token);
     if (!http_send(arena, &http, response))
-        return cstr_format(arena, "the request for %s failed: %s", url_redact(arena, request->url),
-                           response->error);
-    return http_succeeded(response) ? NULL : describe_refusal(arena, request, response->status);
+        return diag_because(why, "the request for %s failed: %s", url_redact(arena, request->url),
+                            response->error);
+    return http_succeeded(response) ||
+           diag_because(why, "%s", describe_refusal(arena, request, response->status));
 }
 
-static const char *parse_object(struct arena *arena, const struct http_response *response,
-                                const struct json **document)
+static bool parse_object(struct arena *arena, const struct http_response *response,
+                         const struct json **document, struct diags *why)
 {
     *document = json_parse(arena, response->body, NULL);
     if (*document && (*document)->kind == JSON_OBJECT)
-        return NULL;
-    return cstr_format(arena, "%s did not answer with a JSON object",
-                       url_redact(arena, response->url));
+        return true;
+    return diag_because(why, "%s did not answer with a JSON object",
+                        url_redact(arena, response->url));
 }
 
-const char *remote_get_json(struct installer *installer, const char *url, const char *token_host,
-                            struct http_response *response, const struct json **document)
+bool remote_get_json(struct installer *installer, const char *url, const char *token_host,
+                     struct http_response *response, const struct json **document,
+                     struct diags *why)
 {
-    const char *problem = remote_get(
-        installer, &(struct remote_request){.url = url, .token_host = token_host}, response);
-    return problem ? problem : parse_object(installer->arena, response, document);
+    return remote_get(installer, &(struct remote_request){.url = url, .token_host = token_host},
+                      response, why) &&
+           parse_object(installer->arena, response, document, why);
 }
 
 struct discovery {
     pthread_mutex_t lock; /* held during the request, so that a host is asked once */
     struct http_response response;
     const struct json *services;
-    const char *problem;
+    struct diags why;
 };
 
 static const struct discovery *discover(struct installer *installer, const char *host,
@@ -107,45 +107,46 @@ static const struct discovery *discover(struct installer *installer, const char 
     struct discovery *found = map_get(&installer->discovered, host);
     if (!found) {
         found = NEW(installer->arena, struct discovery);
-        *found = (struct discovery){.lock = PTHREAD_MUTEX_INITIALIZER};
+        *found =
+            (struct discovery){.lock = PTHREAD_MUTEX_INITIALIZER, .why.arena = installer->arena};
         map_put(installer->arena, &installer->discovered, host, found);
     }
     pthread_mutex_unlock(&installer->hosts_lock);
 
     pthread_mutex_lock(&found->lock);
-    if (!found->services && !found->problem)
-        found->problem = remote_get_json(installer, url, host, &found->response, &found->services);
+    if (!found->services && !found->why.errors)
+        remote_get_json(installer, url, host, &found->response, &found->services, &found->why);
     pthread_mutex_unlock(&found->lock);
     return found;
 }
 
-const char *remote_find_service(struct installer *installer, const char *host, const char *name,
-                                struct remote_service *service)
+bool remote_find_service(struct installer *installer, const char *host, const char *name,
+                         struct remote_service *service, struct diags *why)
 {
     *service = (struct remote_service){
         .origin = cstr_format(installer->arena, "https://%s/.well-known/terraform.json", host)};
     if (map_get(&installer->config->services, host))
-        return NULL;
+        return true;
     const struct discovery *found = discover(installer, host, service->origin);
-    if (!found->problem)
-        *service = (struct remote_service){json_get(found->services, name), found->response.url};
-    return found->problem;
+    if (found->why.errors)
+        return diag_because(why, "%s", diags_cause(&found->why));
+    *service = (struct remote_service){json_get(found->services, name), found->response.url};
+    return true;
 }
 
-const char *remote_service_url(struct installer *installer, const char *host, const char *service,
-                               const char *path, const char **url)
+bool remote_service_url(struct installer *installer, const char *host, const char *service,
+                        const char *path, const char **url, struct diags *why)
 {
     struct arena *arena = installer->arena;
     struct remote_service found;
-    const char *problem = remote_find_service(installer, host, service, &found);
-    if (problem)
-        return problem;
+    if (!remote_find_service(installer, host, service, &found, why))
+        return false;
     const char *base = found.description && found.description->kind == JSON_STRING
                            ? found.description->string.ptr
                            : rc_get_text(map_get(&installer->config->services, host), service);
     base = base ? url_resolve(arena, found.origin, base) : NULL;
     if (!base)
-        return cstr_format(arena, "the host %s does not offer the service %s", host, service);
+        return diag_because(why, "the host %s does not offer the service %s", host, service);
     *url = cstr_format(arena, "%s%s%s", base, cstr_ends_with(base, "/") ? "" : "/", path);
-    return NULL;
+    return true;
 }

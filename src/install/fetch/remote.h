@@ -1,8 +1,7 @@
 /*
  * remote: requests to registries and mirrors, with their tokens, service discovery and retries.
  *
- * Any thread. Functions that return text return why they failed, as a phrase that holds no secret,
- * or NULL on success: the caller knows what was being attempted and reports it.
+ * Any thread. A cause holds no secret.
  */
 #ifndef TUFF_INSTALL_FETCH_REMOTE_H
 #define TUFF_INSTALL_FETCH_REMOTE_H
@@ -22,12 +21,13 @@ struct remote_request {
 };
 
 /* Fails unless the status is 2xx. response->status tells a 404 from other failures. */
-const char *remote_get(struct installer *installer, const struct remote_request *request,
-                       struct http_response *response);
+bool remote_get(struct installer *installer, const struct remote_request *request,
+                struct http_response *response, struct diags *why);
 
 /* The same, for a JSON object. */
-const char *remote_get_json(struct installer *installer, const char *url, const char *token_host,
-                            struct http_response *response, const struct json **document);
+bool remote_get_json(struct installer *installer, const char *url, const char *token_host,
+                     struct http_response *response, const struct json **document,
+                     struct diags *why);
 
 struct remote_service {
     const struct json *description; /* NULL if discovery does not list it */
@@ -35,11 +35,11 @@ struct remote_service {
 };
 
 /* For a service that is described by more than a URL. A `host` block describes none. */
-const char *remote_find_service(struct installer *installer, const char *host, const char *name,
-                                struct remote_service *service);
+bool remote_find_service(struct installer *installer, const char *host, const char *name,
+                         struct remote_service *service, struct diags *why);
 
 /* Sets `url` to `path` under a host's service, such as "providers.v1". */
-const char *remote_service_url(struct installer *installer, const char *host, const char *service,
-                               const char *path, const char **url);
+bool remote_service_url(struct installer *installer, const char *host, const char *service,
+                        const char *path, const char **url, struct diags *why);
 
 #endif

@@ -38,18 +38,18 @@ static const char *object_url(struct arena *arena, struct url url)
     return version ? url_with_param(arena, text, "versionId", version) : text;
 }
 
-const char *fetch_s3(struct arena *arena, struct url url, const char *path)
+bool fetch_s3(struct arena *arena, struct url url, const char *path, struct diags *why)
 {
     struct aws_settings settings = take_settings(arena, &url);
-    struct diags *diags = diags_new(arena);
-    struct aws_session *session = aws_session_new(&settings, diags);
+    struct aws_session *session = aws_session_new(&settings, why);
     if (!session)
-        return diags->list.items[0]->detail;
+        return false;
     struct http_request request = {
         .url = object_url(arena, url), .download_to = path, .max_bytes = DOWNLOAD_MAX_BYTES};
     struct http_response response;
     bool fetched = aws_send(arena, session, "s3", &request, &response) && http_succeeded(&response);
-    const char *problem = fetched ? NULL : cstr_copy(arena, aws_error_text(arena, &response));
+    if (!fetched)
+        diag_set_cause(why, "%s", aws_error_text(arena, &response));
     aws_session_free(session);
-    return problem;
+    return fetched;
 }

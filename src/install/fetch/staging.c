@@ -15,12 +15,6 @@
 
 enum { ABANDONED_AFTER_SECONDS = 24 * 60 * 60 };
 
-const char *io_problem(struct arena *arena, const char *action, const char *path)
-{
-    const char *cause = strerror(errno);
-    return cstr_format(arena, "cannot %s %s: %s", action, path, cause);
-}
-
 static void sweep(struct arena *arena, const char *parent)
 {
     struct cstrs names = {0};
@@ -35,75 +29,74 @@ static void sweep(struct arena *arena, const char *parent)
     }
 }
 
-const char *staging_create(struct arena *arena, const char *parent, const char **staging)
+bool staging_create(struct arena *arena, const char *parent, const char **staging,
+                    struct diags *why)
 {
     const char *pattern = filepath_join(arena, parent, STAGING_PREFIX "XXXXXX");
     if (!dir_create_all(parent, 0777))
-        return io_problem(arena, "create", parent);
+        return diag_because_errno(why, "create", parent);
     sweep(arena, parent);
     *staging = mkdtemp(arena_copy(arena, pattern, strlen(pattern) + 1));
-    return *staging ? NULL : io_problem(arena, "create a folder in", parent);
+    return *staging || diag_because_errno(why, "create a folder in", parent);
 }
 
-const char *staging_publish(struct arena *arena, const char *item, const char *target)
+bool staging_publish(struct arena *arena, const char *item, const char *target, struct diags *why)
 {
     if (!dir_create_all(filepath_dir(arena, target), 0777))
-        return io_problem(arena, "create the folder for", target);
+        return diag_because_errno(why, "create the folder for", target);
     if (system_exchange(item, target))
-        return NULL;
+        return true;
     /* Either nothing is there yet, or the file system cannot exchange. */
     if (errno != ENOENT && rename(target, cstr_format(arena, "%s.old", item)) != 0 &&
         errno != ENOENT)
-        return io_problem(arena, "replace", target);
-    return rename(item, target) == 0 ? NULL : io_problem(arena, "create", target);
+        return diag_because_errno(why, "replace", target);
+    return rename(item, target) == 0 || diag_because_errno(why, "create", target);
 }
 
-const char *staging_link(struct arena *arena, const char *dir, const char *link)
+bool staging_link(struct arena *arena, const char *dir, const char *link, struct diags *why)
 {
-    return symlink(filepath_absolute(arena, dir), link) == 0 ? NULL
-                                                             : io_problem(arena, "link to", dir);
+    return symlink(filepath_absolute(arena, dir), link) == 0 ||
+           diag_because_errno(why, "link to", dir);
 }
 
-static const char *copy_file(struct arena *arena, const char *from, const char *to,
-                             const struct stat *info)
+static bool copy_file(const char *from, const char *to, const struct stat *info, struct diags *why)
 {
     int in = open(from, O_RDONLY | O_CLOEXEC);
     if (in < 0)
-        return io_problem(arena, "read", from);
+        return diag_because_errno(why, "read", from);
     int out = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, (info->st_mode & 0777) | S_IWUSR);
     bool copied = out >= 0 && file_copy_range(in, out, 0, info->st_size);
     file_close(out);
     file_close(in);
-    return copied ? NULL : io_problem(arena, "write", to);
+    return copied || diag_because_errno(why, "write", to);
 }
 
-static const char *copy_link(struct arena *arena, const char *from, const char *to)
+static bool copy_link(const char *from, const char *to, struct diags *why)
 {
     char target[PATH_MAX] = {0};
     bool copied = readlink(from, target, sizeof(target) - 1) > 0 && symlink(target, to) == 0;
-    return copied ? NULL : io_problem(arena, "copy", from);
+    return copied || diag_because_errno(why, "copy", from);
 }
 
 /* PATH_MAX bounds the recursion. */
-const char *staging_copy(struct arena *arena, const char *from, const char *to)
+bool staging_copy(struct arena *arena, const char *from, const char *to, struct diags *why)
 {
     struct stat info;
     struct cstrs names = {0};
     if (lstat(from, &info) != 0)
-        return io_problem(arena, "read", from);
+        return diag_because_errno(why, "read", from);
     if (S_ISLNK(info.st_mode))
-        return copy_link(arena, from, to);
+        return copy_link(from, to, why);
     if (S_ISREG(info.st_mode))
-        return copy_file(arena, from, to, &info);
+        return copy_file(from, to, &info, why);
     if (!dir_list(arena, from, &names) || !dir_create_all(to, 0777))
-        return io_problem(arena, "copy", from);
+        return diag_because_errno(why, "copy", from);
     VEC_EACH (name, &names) {
         if (cstr_equal(*name, ".git") || cstr_starts_with(*name, STAGING_PREFIX))
             continue;
-        const char *problem =
-            staging_copy(arena, filepath_join(arena, from, *name), filepath_join(arena, to, *name));
-        if (problem)
-            return problem;
+        if (!staging_copy(arena, filepath_join(arena, from, *name), filepath_join(arena, to, *name),
+                          why))
+            return false;
     }
-    return NULL;
+    return true;
 }

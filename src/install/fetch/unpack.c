@@ -12,7 +12,6 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "install/fetch/staging.h"
 #include "os/dynlib.h"
 #include "os/file.h"
 
@@ -39,18 +38,19 @@ struct unpacking {
     const char *dir;
     uint64_t bytes;
     VEC(struct pending_link) links;
+    struct diags *why;
 };
 
-static const char *damaged(struct unpacking *unpacking)
+static bool damaged(struct unpacking *unpacking)
 {
     const char *cause = libarchive.archive_error_string(unpacking->reader);
-    return cstr_format(unpacking->arena, "the archive is damaged or of an unknown kind (%s)",
-                       cause ? cause : "no cause given");
+    return diag_because(unpacking->why, "the archive is damaged or of an unknown kind (%s)",
+                        cause ? cause : "no cause given");
 }
 
-static const char *refuse(struct unpacking *unpacking, const char *name, const char *why)
+static bool refuse(struct unpacking *unpacking, const char *name, const char *fault)
 {
-    return cstr_format(unpacking->arena, "the archive's entry \"%s\" %s", name, why);
+    return diag_because(unpacking->why, "the archive's entry \"%s\" %s", name, fault);
 }
 
 static bool has_step_up(struct arena *arena, const char *path)
@@ -72,40 +72,39 @@ static bool link_leaves_folder(struct arena *arena, const char *name, const char
            leaves_folder(arena, filepath_join(arena, filepath_dir(arena, name), target));
 }
 
-static const char *copy_contents(struct unpacking *unpacking, int fd, const char *name,
-                                 uint64_t stated)
+static bool copy_contents(struct unpacking *unpacking, int fd, const char *name, uint64_t stated)
 {
     char chunk[CHUNK_BYTES];
     for (uint64_t written = 0;;) {
         la_ssize_t count = libarchive.archive_read_data(unpacking->reader, chunk, sizeof(chunk));
         if (count <= 0)
-            return count < 0 ? damaged(unpacking) : NULL;
+            return count == 0 || damaged(unpacking);
         written += (uint64_t)count;
         if (written > stated)
             return refuse(unpacking, name, "is larger than its stated size");
         if (!file_write_fd(fd, (struct str){chunk, (size_t)count}))
-            return io_problem(unpacking->arena, "write", name);
+            return diag_because_errno(unpacking->why, "write", name);
     }
 }
 
-static const char *write_file(struct unpacking *unpacking, struct archive_entry *entry,
-                              const char *name, const char *path)
+static bool write_file(struct unpacking *unpacking, struct archive_entry *entry, const char *name,
+                       const char *path)
 {
     uint64_t stated = (uint64_t)libarchive.archive_entry_size(entry);
     if (stated > UNPACK_MAX_BYTES - unpacking->bytes)
-        return cstr_format(unpacking->arena, "the archive unpacks to more than the limit of %d GiB",
-                           (int)(UNPACK_MAX_BYTES >> 30));
+        return diag_because(unpacking->why, "the archive unpacks to more than the limit of %d GiB",
+                            (int)(UNPACK_MAX_BYTES >> 30));
     unpacking->bytes += stated;
     bool executable = libarchive.archive_entry_mode(entry) & 0111;
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, executable ? 0777 : 0666);
     if (fd < 0)
-        return io_problem(unpacking->arena, "create", name);
-    const char *problem = copy_contents(unpacking, fd, name, stated);
+        return diag_because_errno(unpacking->why, "create", name);
+    bool ok = copy_contents(unpacking, fd, name, stated);
     close(fd);
-    return problem;
+    return ok;
 }
 
-static const char *unpack_entry(struct unpacking *unpacking, struct archive_entry *entry)
+static bool unpack_entry(struct unpacking *unpacking, struct archive_entry *entry)
 {
     struct arena *arena = unpacking->arena;
     const char *name = libarchive.archive_entry_pathname(entry);
@@ -120,21 +119,20 @@ static const char *unpack_entry(struct unpacking *unpacking, struct archive_entr
 
     const char *path = filepath_join(arena, unpacking->dir, name);
     if (!dir_create_all(S_ISDIR(mode) ? path : filepath_dir(arena, path), 0777))
-        return io_problem(arena, "create the folder for", name);
+        return diag_because_errno(unpacking->why, "create the folder for", name);
     if (original)
-        return link(filepath_join(arena, unpacking->dir, original), path) == 0
-                   ? NULL
-                   : io_problem(arena, "create", name);
+        return link(filepath_join(arena, unpacking->dir, original), path) == 0 ||
+               diag_because_errno(unpacking->why, "create", name);
     if (S_ISREG(mode))
         return write_file(unpacking, entry, name, path);
     if (S_ISLNK(mode) && target)
         VEC_PUSH(arena, &unpacking->links, {path, cstr_copy(arena, target)});
     else if (!S_ISDIR(mode))
         return refuse(unpacking, name, "is not a file, a folder or a link");
-    return NULL;
+    return true;
 }
 
-static const char *unpack_entries(struct unpacking *unpacking)
+static bool unpack_entries(struct unpacking *unpacking)
 {
     for (size_t count = 0;; count++) {
         struct archive_entry *entry;
@@ -144,16 +142,15 @@ static const char *unpack_entries(struct unpacking *unpacking)
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return damaged(unpacking);
         if (count == UNPACK_MAX_ENTRIES)
-            return cstr_format(unpacking->arena, "the archive has more than %d entries",
-                               UNPACK_MAX_ENTRIES);
-        const char *problem = unpack_entry(unpacking, entry);
-        if (problem)
-            return problem;
+            return diag_because(unpacking->why, "the archive has more than %d entries",
+                                UNPACK_MAX_ENTRIES);
+        if (!unpack_entry(unpacking, entry))
+            return false;
     }
     VEC_EACH (link, &unpacking->links)
         if (symlink(link->target, link->path) != 0)
-            return io_problem(unpacking->arena, "create the link", filepath_base(link->path));
-    return NULL;
+            return diag_because_errno(unpacking->why, "create the link", filepath_base(link->path));
+    return true;
 }
 
 /* Never freed: its data is shared by all threads that unpack. */
@@ -164,19 +161,19 @@ static void load_utf8_locale(void)
     utf8_locale = newlocale(LC_CTYPE_MASK, SYSTEM_UTF8_LOCALE, (locale_t)0);
 }
 
-const char *unpack_archive(struct arena *arena, const char *archive, const char *dir)
+bool unpack_archive(struct arena *arena, const char *archive, const char *dir, struct diags *why)
 {
     static pthread_once_t locale_loaded = PTHREAD_ONCE_INIT;
     if (!dynlib_load(&libarchive_library, NULL))
-        return "the libarchive library is not installed";
+        return diag_because(why, "the libarchive library is not installed");
     if (!dir_create_all(dir, 0777))
-        return io_problem(arena, "create", dir);
+        return diag_because_errno(why, "create", dir);
 
     /* libarchive converts names to the thread's locale, and drops those that do not fit it. */
     pthread_once(&locale_loaded, load_utf8_locale);
     locale_t previous = uselocale(utf8_locale);
     struct unpacking unpacking = {
-        .arena = arena, .reader = libarchive.archive_read_new(), .dir = dir};
+        .arena = arena, .reader = libarchive.archive_read_new(), .dir = dir, .why = why};
     libarchive.archive_read_support_format_zip_seekable(unpacking.reader);
     libarchive.archive_read_support_format_tar(unpacking.reader);
     libarchive.archive_read_support_filter_gzip(unpacking.reader);
@@ -184,8 +181,8 @@ const char *unpack_archive(struct arena *arena, const char *archive, const char 
     libarchive.archive_read_support_filter_xz(unpacking.reader);
     libarchive.archive_read_support_filter_zstd(unpacking.reader);
     int status = libarchive.archive_read_open_filename(unpacking.reader, archive, CHUNK_BYTES);
-    const char *problem = status == ARCHIVE_OK ? unpack_entries(&unpacking) : damaged(&unpacking);
+    bool ok = status == ARCHIVE_OK ? unpack_entries(&unpacking) : damaged(&unpacking);
     libarchive.archive_read_free(unpacking.reader);
     uselocale(previous);
-    return problem;
+    return ok;
 }

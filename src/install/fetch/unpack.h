@@ -2,7 +2,7 @@
 #ifndef TUFF_INSTALL_FETCH_UNPACK_H
 #define TUFF_INSTALL_FETCH_UNPACK_H
 
-#include "base/str.h"
+#include "base/diag.h"
 
 #define UNPACK_MAX_BYTES ((uint64_t)4 << 30)
 #define UNPACK_MAX_ENTRIES 200000
@@ -10,8 +10,8 @@
 /*
  * Creates `dir` and fills it. Refuses an entry or a link that leads out of it, anything but files,
  * folders and links, an entry longer than its header states, and an archive past the limits above.
- * Returns why it failed, or NULL. After a failure the caller removes `dir`.
+ * After a failure the caller removes `dir`.
  */
-const char *unpack_archive(struct arena *arena, const char *archive, const char *dir);
+bool unpack_archive(struct arena *arena, const char *archive, const char *dir, struct diags *why);
 
 #endif

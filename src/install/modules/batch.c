@@ -39,11 +39,11 @@ struct batch {
 };
 
 static bool download_failed(struct arena *arena, const struct module_request *request,
-                            const char *address, const char *problem, struct diags *diags)
+                            const char *address, const struct diags *why, struct diags *diags)
 {
     return diag_fail(diags, request->call->range, "Failed to download module",
                      "tuff could not get the module \"%s\" from %s: %s.", request->call->name,
-                     url_redact(arena, address), problem);
+                     url_redact(arena, address), diags_cause(why));
 }
 
 static void resolve_job(void *context, size_t index, struct diags *diags)
@@ -58,10 +58,10 @@ static void fetch_job(void *context, size_t index, struct diags *diags)
 {
     struct batch *batch = context;
     struct fetched *package = batch->to_fetch.items[index];
-    const char *problem =
-        module_fetch(batch->store->installer, package->address, package->dir, &package->subdir);
-    if (problem)
-        download_failed(batch->arena, package->request, package->address, problem, diags);
+    struct diags why = {.arena = batch->arena};
+    if (!module_fetch(batch->store->installer, package->address, package->dir, &package->subdir,
+                      &why))
+        download_failed(batch->arena, package->request, package->address, &why, diags);
 }
 
 static const struct release *release_for(struct batch *batch, const struct module_request *request)
@@ -129,19 +129,21 @@ static void gather(struct batch *batch, struct diags *diags)
 }
 
 /* Each call has a copy of its own, since modules may write into their folders. */
-static const char *put_in_place(struct batch *batch, const struct item *item, const char *target)
+static bool put_in_place(struct batch *batch, const struct item *item, const char *target,
+                         struct diags *why)
 {
     struct fetched *package = item->package;
-    const char *ready = package->dir, *problem = NULL;
+    const char *ready = package->dir;
     if (package->taken) {
         ready = cstr_format(batch->arena, "%s/copy-%td", batch->staging, item - batch->items.items);
-        problem = staging_copy(batch->arena, package->dir, ready);
+        if (!staging_copy(batch->arena, package->dir, ready, why))
+            return false;
     }
-    if (problem || (problem = staging_publish(batch->arena, ready, target)))
-        return problem;
+    if (!staging_publish(batch->arena, ready, target, why))
+        return false;
     package->dir = target;
     package->taken = true;
-    return NULL;
+    return true;
 }
 
 static void install_item(struct batch *batch, const struct item *item, struct diags *diags)
@@ -149,9 +151,9 @@ static void install_item(struct batch *batch, const struct item *item, struct di
     struct arena *arena = batch->arena;
     const struct module_request *request = item->request;
     const char *target = data_dir_path(arena, cstr_format(arena, "modules/%s", request->key));
-    const char *problem = put_in_place(batch, item, target);
-    if (problem) {
-        download_failed(arena, request, item->package->address, problem, diags);
+    struct diags why = {.arena = arena};
+    if (!put_in_place(batch, item, target, &why)) {
+        download_failed(arena, request, item->package->address, &why, diags);
         return;
     }
     struct module_record record = {.key = request->key,
@@ -182,12 +184,11 @@ static void install_items(struct batch *batch, struct diags *diags)
 
 static bool open_batch(struct batch *batch, struct diags *diags)
 {
-    const char *problem =
-        staging_create(batch->arena, data_dir_path(batch->arena, "modules"), &batch->staging);
-    if (problem)
-        diag_error(diags, NO_RANGE, "Failed to create local modules directory", "tuff %s.",
-                   problem);
-    return !problem;
+    struct diags why = {.arena = batch->arena};
+    return staging_create(batch->arena, data_dir_path(batch->arena, "modules"), &batch->staging,
+                          &why) ||
+           diag_fail(diags, NO_RANGE, "Failed to create local modules directory", "tuff %s.",
+                     diags_cause(&why));
 }
 
 bool module_batch_install(struct module_store *store, const struct module_requests *requests,
@@ -225,11 +226,12 @@ bool module_copy_here(struct installer *installer, const char *source, struct di
     if (!module_request_parse(arena, call.name, &call, &request, diags) ||
         !open_batch(&batch, diags))
         return false;
-    const char *dir = fetch_for_copy(&batch, &request, diags), *problem = NULL;
+    const char *dir = fetch_for_copy(&batch, &request, diags);
+    struct diags why = {.arena = arena};
     if (dir && module_folder_is_inside(dir, "."))
-        problem = "the working directory is inside it";
+        diag_set_cause(&why, "the working directory is inside it");
     else if (dir)
-        problem = staging_copy(arena, cstr_format(arena, "%s/.", dir), ".");
+        staging_copy(arena, cstr_format(arena, "%s/.", dir), ".", &why);
     remove_tree(batch.staging);
-    return problem ? download_failed(arena, &request, source, problem, diags) : dir != NULL;
+    return why.errors ? download_failed(arena, &request, source, &why, diags) : dir != NULL;
 }

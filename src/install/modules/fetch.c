@@ -17,22 +17,23 @@ struct fetch {
     const char *dir;
     const char *referral; /* the package that a server pointed on to */
     const char *subdir;
+    struct diags *why;
 };
 
-const char *module_source_from_server(struct arena *arena, const char *url, const char *location,
-                                      struct module_source *source)
+bool module_source_from_server(struct arena *arena, const char *url, const char *location,
+                               struct module_source *source, struct diags *why)
 {
     if (location && (*location == '/' || module_source_is_local(location)))
         location = url_resolve(arena, url, location);
     if (!location || !*location)
-        return cstr_format(arena, "%s does not say where the module is", url_redact(arena, url));
+        return diag_because(why, "%s does not say where the module is", url_redact(arena, url));
     const char *rest;
     if (!module_source_parse(arena, location, NO_RANGE, source, NULL) ||
         source->kind != MODULE_REMOTE ||
         cstr_equal(module_package_method(arena, source->package, &rest), "file"))
-        return cstr_format(arena, "the server points to \"%s\", which is no valid remote source",
-                           url_redact(arena, location));
-    return NULL;
+        return diag_because(why, "the server points to \"%s\", which is no valid remote source",
+                            url_redact(arena, location));
+    return true;
 }
 
 /* Takes the "archive" parameter out of `url`. */
@@ -48,7 +49,8 @@ static bool names_archive(struct arena *arena, struct url *url)
 }
 
 /* "sha256:HEX", or the digits alone: their number tells the algorithm. */
-static const char *check_checksum(struct arena *arena, const char *path, const char *checksum)
+static bool check_checksum(struct arena *arena, const char *path, const char *checksum,
+                           struct diags *why)
 {
     static const size_t digits[] = {
         [DIGEST_MD5] = 32, [DIGEST_SHA1] = 40, [DIGEST_SHA256] = 64, [DIGEST_SHA512] = 128};
@@ -58,13 +60,12 @@ static const char *check_checksum(struct arena *arena, const char *path, const c
             continue;
         const char *found = bytes_to_hex(arena, digest_file(arena, kind, path, SIZE_MAX));
         if (!*found)
-            return io_problem(arena, "read", path);
-        return strcasecmp(found, wanted) == 0
-                   ? NULL
-                   : cstr_format(arena, "the archive has the wrong checksum: it is %s, not %s",
-                                 found, wanted);
+            return diag_because_errno(why, "read", path);
+        return strcasecmp(found, wanted) == 0 ||
+               diag_because(why, "the archive has the wrong checksum: it is %s, not %s", found,
+                            wanted);
     }
-    return "its checksum is not an md5, sha1, sha256 or sha512 digest in hex";
+    return diag_because(why, "its checksum is not an md5, sha1, sha256 or sha512 digest in hex");
 }
 
 /* Beside the package, so it goes when the staging folder does. */
@@ -73,22 +74,22 @@ static const char *download_path(const struct fetch *fetch)
     return cstr_format(fetch->installer->arena, "%s.download", fetch->dir);
 }
 
-static const char *open_archive(const struct fetch *fetch, const char *path, const char *checksum)
+static bool open_archive(const struct fetch *fetch, const char *path, const char *checksum)
 {
     struct arena *arena = fetch->installer->arena;
-    const char *problem = checksum ? check_checksum(arena, path, checksum) : NULL;
-    return problem ? problem : unpack_archive(arena, path, fetch->dir);
+    return (!checksum || check_checksum(arena, path, checksum, fetch->why)) &&
+           unpack_archive(arena, path, fetch->dir, fetch->why);
 }
 
-static const char *fetch_file(const struct fetch *fetch, struct url url)
+static bool fetch_file(const struct fetch *fetch, struct url url)
 {
     struct arena *arena = fetch->installer->arena;
     const char *path = url_unescape(arena, str_from(url.path));
     if (dir_exists(path))
-        return staging_link(arena, path, fetch->dir);
+        return staging_link(arena, path, fetch->dir, fetch->why);
     if (file_exists(path) && names_archive(arena, &url))
         return open_archive(fetch, path, url_take_param(arena, &url, "checksum"));
-    return cstr_format(arena, "there is no folder or archive at %s", path);
+    return diag_because(fetch->why, "there is no folder or archive at %s", path);
 }
 
 /* The content of <meta name="terraform-get" content="...">, or NULL. */
@@ -112,34 +113,32 @@ static const char *find_meta_tag(struct arena *arena, const char *page)
     return NULL;
 }
 
-static const char *ask_for_referral(struct fetch *fetch, const char *url)
+static bool ask_for_referral(struct fetch *fetch, const char *url)
 {
     struct arena *arena = fetch->installer->arena;
     struct http_response response;
     struct remote_request request = {.url = url_with_param(arena, url, "terraform-get", "1"),
                                      .use_netrc = true};
-    const char *problem = remote_get(fetch->installer, &request, &response);
-    if (problem)
-        return problem;
+    if (!remote_get(fetch->installer, &request, &response, fetch->why))
+        return false;
     const char *location = http_header(&response, "x-terraform-get");
     struct module_source source;
-    problem = module_source_from_server(
-        arena, response.url, location ? location : find_meta_tag(arena, response.body.ptr),
-        &source);
-    if (problem)
-        return problem;
+    if (!module_source_from_server(arena, response.url,
+                                   location ? location : find_meta_tag(arena, response.body.ptr),
+                                   &source, fetch->why))
+        return false;
     fetch->referral = source.package;
     if (*source.subdir)
         fetch->subdir = filepath_join(arena, source.subdir, fetch->subdir);
-    return NULL;
+    return true;
 }
 
-static const char *fetch_http(struct fetch *fetch, struct url url)
+static bool fetch_http(struct fetch *fetch, struct url url)
 {
     struct arena *arena = fetch->installer->arena;
     const char *checksum = url_take_param(arena, &url, "checksum");
     if (!names_archive(arena, &url))
-        return checksum ? "only an archive can have a checksum"
+        return checksum ? diag_because(fetch->why, "only an archive can have a checksum")
                         : ask_for_referral(fetch, url_text(arena, &url));
     struct http_response response;
     struct remote_request request = {.url = url_text(arena, &url),
@@ -147,40 +146,40 @@ static const char *fetch_http(struct fetch *fetch, struct url url)
                                      .download_to = download_path(fetch),
                                      .label = filepath_base(url.path),
                                      .use_netrc = true};
-    const char *problem = remote_get(fetch->installer, &request, &response);
-    return problem ? problem : open_archive(fetch, request.download_to, checksum);
+    return remote_get(fetch->installer, &request, &response, fetch->why) &&
+           open_archive(fetch, request.download_to, checksum);
 }
 
-static const char *fetch_from_bucket(const struct fetch *fetch, struct url url)
+static bool fetch_from_bucket(const struct fetch *fetch, struct url url)
 {
     struct arena *arena = fetch->installer->arena;
     const char *checksum = url_take_param(arena, &url, "checksum");
     if (!names_archive(arena, &url))
-        return "tuff supports an S3 source only if it names an archive";
-    const char *path = download_path(fetch), *problem = fetch_s3(arena, url, path);
-    return problem ? problem : open_archive(fetch, path, checksum);
+        return diag_because(fetch->why, "tuff supports an S3 source only if it names an archive");
+    const char *path = download_path(fetch);
+    return fetch_s3(arena, url, path, fetch->why) && open_archive(fetch, path, checksum);
 }
 
-static const char *fetch_from_google(const struct fetch *fetch, struct url url)
+static bool fetch_from_google(const struct fetch *fetch, struct url url)
 {
     struct arena *arena = fetch->installer->arena;
     const char *checksum = url_take_param(arena, &url, "checksum");
     if (!names_archive(arena, &url))
-        return checksum ? "only an archive can have a checksum"
-                        : fetch_gcs_folder(arena, url, fetch->dir);
-    const char *path = download_path(fetch), *problem = fetch_gcs(arena, url, path);
-    return problem ? problem : open_archive(fetch, path, checksum);
+        return checksum ? diag_because(fetch->why, "only an archive can have a checksum")
+                        : fetch_gcs_folder(arena, url, fetch->dir, fetch->why);
+    const char *path = download_path(fetch);
+    return fetch_gcs(arena, url, path, fetch->why) && open_archive(fetch, path, checksum);
 }
 
-static const char *fetch_once(struct fetch *fetch, const char *package)
+static bool fetch_once(struct fetch *fetch, const char *package)
 {
     struct arena *arena = fetch->installer->arena;
     const char *text, *method = module_package_method(arena, package, &text);
     struct url url;
     if (!url_parse(arena, text, &url))
-        return "it is not a valid URL";
+        return diag_because(fetch->why, "it is not a valid URL");
     if (cstr_equal(method, "git"))
-        return fetch_git(arena, url, fetch->dir);
+        return fetch_git(arena, url, fetch->dir, fetch->why);
     if (cstr_equal(method, "https") || cstr_equal(method, "http"))
         return fetch_http(fetch, url);
     if (cstr_equal(method, "s3"))
@@ -189,22 +188,22 @@ static const char *fetch_once(struct fetch *fetch, const char *package)
         return fetch_from_google(fetch, url);
     if (cstr_equal(method, "file"))
         return fetch_file(fetch, url);
-    return cstr_format(arena, "tuff does not support \"%s\" module sources", method);
+    return diag_because(fetch->why, "tuff does not support \"%s\" module sources", method);
 }
 
-const char *module_fetch(struct installer *installer, const char *package, const char *dir,
-                         const char **subdir)
+bool module_fetch(struct installer *installer, const char *package, const char *dir,
+                  const char **subdir, struct diags *why)
 {
-    struct fetch fetch = {.installer = installer, .dir = dir, .referral = package, .subdir = ""};
+    struct fetch fetch = {
+        .installer = installer, .dir = dir, .referral = package, .subdir = "", .why = why};
     for (int hops = 0; fetch.referral; hops++) {
         if (hops > MAX_REFERRALS)
-            return "servers kept pointing on to other addresses";
+            return diag_because(why, "servers kept pointing on to other addresses");
         package = fetch.referral;
         fetch.referral = NULL;
-        const char *problem = fetch_once(&fetch, package);
-        if (problem)
-            return problem;
+        if (!fetch_once(&fetch, package))
+            return false;
     }
     *subdir = fetch.subdir;
-    return NULL;
+    return true;
 }

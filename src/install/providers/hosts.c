@@ -9,7 +9,7 @@ static bool method_has(struct installer *installer, const struct install_method 
 {
     struct versions versions = {0};
     if (install_method_covers(method, source))
-        origin_of(method)->versions(installer, method, source, &versions);
+        origin_of(method)->versions(installer, method, source, &versions, NULL);
     return versions.len > 0;
 }
 

@@ -24,6 +24,7 @@ struct job {
     const char *target;
     struct provider_lock lock;
     bool incomplete;
+    struct diags why;
 };
 
 static const char *display_name(const struct job *job)
@@ -43,20 +44,19 @@ static bool same_folder(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
-static const char *link_into_place(struct job *job, const char *dir)
+static bool link_into_place(struct job *job, const char *dir)
 {
     struct arena *arena = job->installer->arena;
     const char *staging;
     if (same_folder(dir, job->target))
-        return NULL;
-    const char *problem = staging_create(arena, data_dir_path(arena, "providers"), &staging);
-    if (problem)
-        return problem;
+        return true;
+    if (!staging_create(arena, data_dir_path(arena, "providers"), &staging, &job->why))
+        return false;
     const char *link = filepath_join(arena, staging, "link");
-    if (!(problem = staging_link(arena, dir, link)))
-        problem = staging_publish(arena, link, job->target);
+    bool ok = staging_link(arena, dir, link, &job->why) &&
+              staging_publish(arena, link, job->target, &job->why);
     remove_tree(staging);
-    return problem;
+    return ok;
 }
 
 /* Whether `dir` holds what the lock file pins or, if `trusting`, whatever it does not rule out. */
@@ -73,56 +73,53 @@ static bool adopt_folder(struct job *job, const char *dir, bool trusting)
     return true;
 }
 
-static const char *check_package(struct job *job, const struct package *package)
+static bool check_package(struct job *job, const struct package *package)
 {
     struct arena *arena = job->installer->arena;
-    const char *problem = package_check_lock(package, job->previous);
     const char *program = package_executable(arena, package->dir, job->need->source);
-    if (problem)
-        return problem;
+    if (!package_check_lock(package, job->previous, &job->why))
+        return false;
     if (!program)
-        return cstr_format(arena, "the package holds no file named terraform-provider-%s",
-                           filepath_base(job->need->source));
+        return diag_because(&job->why, "the package holds no file named terraform-provider-%s",
+                            filepath_base(job->need->source));
     /* Zip files made on Windows mark nothing as executable. */
     if (package->zip && access(program, X_OK) != 0 && chmod(program, 0755) != 0)
-        return io_problem(arena, "change the mode of", program);
-    return NULL;
+        return diag_because_errno(&job->why, "change the mode of", program);
+    return true;
 }
 
-static const char *place_package(struct job *job, const struct package *package, const char *cached)
+static bool place_package(struct job *job, const struct package *package, const char *cached)
 {
     struct arena *arena = job->installer->arena;
     if (!package->zip)
         return link_into_place(job, package->dir);
     if (!cached)
-        return staging_publish(arena, package->dir, job->target);
+        return staging_publish(arena, package->dir, job->target, &job->why);
     /* Other runs may be using the cached copy, so an identical one stays where it is. */
     bool identical = cstr_equal(package_hash_dir(arena, cached), package->contents_hash);
-    const char *problem = identical ? NULL : staging_publish(arena, package->dir, cached);
-    return problem ? problem : link_into_place(job, cached);
+    return (identical || staging_publish(arena, package->dir, cached, &job->why)) &&
+           link_into_place(job, cached);
 }
 
-static const char *install_offer(struct job *job, const struct package_offer *offer,
-                                 const char *cached)
+static bool install_offer(struct job *job, const struct package_offer *offer, const char *cached)
 {
     struct installer *installer = job->installer;
     struct arena *arena = installer->arena;
     const char *root =
         cached ? installer->config->plugin_cache_dir : data_dir_path(arena, "providers");
-    const char *staging, *problem = staging_create(arena, root, &staging);
-    if (problem)
-        return problem;
+    const char *staging;
+    if (!staging_create(arena, root, &staging, &job->why))
+        return false;
     struct package package;
-    if (!(problem = package_fetch(installer, &job->query, offer, staging, &package)) &&
-        !(problem = check_package(job, &package)))
-        problem = place_package(job, &package, cached);
+    bool ok = package_fetch(installer, &job->query, offer, staging, &package, &job->why) &&
+              check_package(job, &package) && place_package(job, &package, cached);
     remove_tree(staging);
-    if (problem)
-        return problem;
+    if (!ok)
+        return false;
     VEC_PUSH(arena, &job->lock.hashes, package.contents_hash);
     lock_hashes(job, &offer->vouched);
     job->incomplete = !job->previous && offer->vouched.len == 0;
-    return NULL;
+    return true;
 }
 
 static void download(struct job *job, const char *cached, struct diags *diags)
@@ -132,9 +129,8 @@ static void download(struct job *job, const char *cached, struct diags *diags)
     if (!provider_find_offer(installer, job->need, &job->query, &offer, diags))
         return;
     installer_say(installer, "- Installing %s v%s...", display_name(job), job->query.version);
-    const char *problem = install_offer(job, &offer, offer.kind == OFFER_FOLDER ? NULL : cached);
-    if (problem)
-        provider_install_failed(&job->query, problem, diags);
+    if (!install_offer(job, &offer, offer.kind == OFFER_FOLDER ? NULL : cached))
+        provider_install_failed(&job->query, &job->why, diags);
     else
         installer_say(installer, "- Installed %s v%s (%s)", display_name(job), job->query.version,
                       offer_trust(installer->arena, &offer));
@@ -161,9 +157,8 @@ static void install_through_cache(struct job *job, struct diags *diags)
         installer_say(installer, "- Using %s v%s from the shared cache directory",
                       display_name(job), job->query.version);
         job->incomplete = !job->previous;
-        const char *problem = link_into_place(job, cached);
-        if (problem)
-            provider_install_failed(&job->query, problem, diags);
+        if (!link_into_place(job, cached))
+            provider_install_failed(&job->query, &job->why, diags);
     } else {
         download(job, cached, diags);
     }
@@ -207,7 +202,11 @@ bool providers_install(struct installer *installer, struct provider_install *ins
     VEC(struct job) jobs = {0};
     MAP_EACH (const struct provider_need *, need, install->needs)
         VEC_PUSH(arena, &jobs,
-                 {installer, need, map_get(install->previous, need->source), install->upgrade});
+                 {.installer = installer,
+                  .need = need,
+                  .previous = map_get(install->previous, need->source),
+                  .upgrade = install->upgrade,
+                  .why.arena = arena});
     if (!installer_run_jobs(installer, jobs.len, run_job, jobs.items, diags))
         return false;
     VEC_EACH (job, &jobs) {

@@ -5,7 +5,6 @@
 #include "addr/provider_source.h"
 #include "install/fetch/package_hash.h"
 #include "install/fetch/remote.h"
-#include "install/fetch/staging.h"
 #include "install/fetch/unpack.h"
 #include "install/platform.h"
 #include "os/dirs.h"
@@ -18,13 +17,15 @@ bool package_matches(const struct package *package, const struct cstrs *hashes)
            (package->zip_hash && cstrs_contain(hashes, package->zip_hash));
 }
 
-const char *package_check_lock(const struct package *package, const struct provider_lock *lock)
+bool package_check_lock(const struct package *package, const struct provider_lock *lock,
+                        struct diags *why)
 {
     if (!lock || package_matches(package, &lock->hashes))
-        return NULL;
-    return "the package does not match any of the checksums in the dependency lock file. If they "
-           "were recorded only for other platforms, add this one with \"tuff providers lock\"; "
-           "otherwise the package has changed since it was locked";
+        return true;
+    return diag_because(
+        why, "the package does not match any of the checksums in the dependency lock file. If they "
+             "were recorded only for other platforms, add this one with \"tuff providers lock\"; "
+             "otherwise the package has changed since it was locked");
 }
 
 static bool all_are_zip_hashes(const struct cstrs *hashes)
@@ -35,34 +36,31 @@ static bool all_are_zip_hashes(const struct cstrs *hashes)
     return true;
 }
 
-static const char *broken_promise(struct arena *arena, const struct package *package,
-                                  const struct package_offer *offer)
+static bool keeps_promise(const struct package *package, const struct package_offer *offer,
+                          struct diags *why)
 {
-    if (package_matches(package, &offer->expected))
-        return NULL;
-    return cstr_format(arena, "the download has the wrong checksum: it is %s, but should be %s",
-                       package->contents_hash ? package->contents_hash : package->zip_hash,
-                       cstrs_join(arena, &offer->expected, " or "));
+    return package_matches(package, &offer->expected) ||
+           diag_because(why, "the download has the wrong checksum: it is %s, but should be %s",
+                        package->contents_hash ? package->contents_hash : package->zip_hash,
+                        cstrs_join(why->arena, &offer->expected, " or "));
 }
 
-static const char *open_zip(struct arena *arena, const struct package_offer *offer,
-                            struct package *package)
+static bool open_zip(struct arena *arena, const struct package_offer *offer,
+                     struct package *package, struct diags *why)
 {
     package->zip_hash = package_hash_zip(arena, package->zip);
     if (!package->zip_hash)
-        return io_problem(arena, "read", package->zip);
+        return diag_because_errno(why, "read", package->zip);
     /* Where the zip alone settles it, a forged one is never opened. */
-    const char *problem =
-        all_are_zip_hashes(&offer->expected) ? broken_promise(arena, package, offer) : NULL;
-    return problem ? problem : unpack_archive(arena, package->zip, package->dir);
+    return (!all_are_zip_hashes(&offer->expected) || keeps_promise(package, offer, why)) &&
+           unpack_archive(arena, package->zip, package->dir, why);
 }
 
-const char *package_fetch(struct installer *installer, const struct package_query *query,
-                          const struct package_offer *offer, const char *staging,
-                          struct package *package)
+bool package_fetch(struct installer *installer, const struct package_query *query,
+                   const struct package_offer *offer, const char *staging, struct package *package,
+                   struct diags *why)
 {
     struct arena *arena = installer->arena;
-    const char *problem = NULL;
     *package = (struct package){.dir = offer->location};
     if (offer->kind == OFFER_URL) {
         struct http_response response;
@@ -72,19 +70,19 @@ const char *package_fetch(struct installer *installer, const struct package_quer
                                          .use_netrc = true,
                                          .download_to = package->zip,
                                          .label = provider_source_display(query->source)};
-        problem = remote_get(installer, &request, &response);
+        if (!remote_get(installer, &request, &response, why))
+            return false;
     } else if (offer->kind == OFFER_ZIP) {
         package->zip = offer->location;
     }
-    if (package->zip && !problem) {
+    if (package->zip) {
         package->dir = filepath_join(arena, staging, "package");
-        problem = open_zip(arena, offer, package);
+        if (!open_zip(arena, offer, package, why))
+            return false;
     }
-    if (problem)
-        return problem;
     package->contents_hash = package_hash_dir(arena, package->dir);
-    return package->contents_hash ? broken_promise(arena, package, offer)
-                                  : io_problem(arena, "read", package->dir);
+    return package->contents_hash ? keeps_promise(package, offer, why)
+                                  : diag_because_errno(why, "read", package->dir);
 }
 
 const char *package_executable(struct arena *arena, const char *dir, const char *source)

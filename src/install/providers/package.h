@@ -1,8 +1,4 @@
-/*
- * package: a provider's files, fetched or installed, and checked against hashes.
- *
- * Any thread. Functions that return text return why they failed, or NULL.
- */
+/* package: a provider's files, fetched or installed, and checked against hashes. Any thread. */
 #ifndef TUFF_INSTALL_PROVIDERS_PACKAGE_H
 #define TUFF_INSTALL_PROVIDERS_PACKAGE_H
 
@@ -16,15 +12,16 @@ struct package {
 };
 
 /* Downloads and unpacks into `staging`, as far as needed, and checks what the offer promised. */
-const char *package_fetch(struct installer *installer, const struct package_query *query,
-                          const struct package_offer *offer, const char *staging,
-                          struct package *package);
+bool package_fetch(struct installer *installer, const struct package_query *query,
+                   const struct package_offer *offer, const char *staging, struct package *package,
+                   struct diags *why);
 
 /* Whether the package has one of `hashes`, or there are none. */
 bool package_matches(const struct package *package, const struct cstrs *hashes);
 
 /* The same for a lock, which may be NULL, explaining a mismatch. */
-const char *package_check_lock(const struct package *package, const struct provider_lock *lock);
+bool package_check_lock(const struct package *package, const struct provider_lock *lock,
+                        struct diags *why);
 
 /* The program in an unpacked package, or NULL. */
 const char *package_executable(struct arena *arena, const char *dir, const char *source);

@@ -18,8 +18,8 @@ struct job {
 };
 
 /* Sets `key` within the object `section` of an index file, keeping its other members. */
-static const char *update_index(struct arena *arena, const char *path, const char *section,
-                                const char *key, struct str value)
+static bool update_index(struct arena *arena, const char *path, const char *section,
+                         const char *key, struct str value, struct diags *why)
 {
     struct str text;
     const struct json *old = file_read(arena, path, MAX_INDEX_BYTES, &text)
@@ -42,7 +42,7 @@ static const char *update_index(struct arena *arena, const char *path, const cha
     }
     json_end_object(&json);
     json_end_object(&json);
-    return file_replace(path, buf_str(&out), 0644) ? NULL : io_problem(arena, "write", path);
+    return file_replace(path, buf_str(&out), 0644) || diag_because_errno(why, "write", path);
 }
 
 static struct str describe_archive(struct arena *arena, const char *name, const char *hash)
@@ -58,44 +58,36 @@ static struct str describe_archive(struct arena *arena, const char *name, const 
     return buf_str(&out);
 }
 
-static const char *add_to_mirror(const struct job *job, const struct package_query *query,
-                                 const struct package *package)
+static bool add_to_mirror(const struct job *job, const struct package_query *query,
+                          const struct package *package, struct diags *why)
 {
     struct arena *arena = job->installer->arena;
     const char *dir = filepath_join(arena, job->fetch->mirror_dir, query->source);
     const char *name = package_zip_name(arena, query);
-    const char *problem = staging_publish(arena, package->zip, filepath_join(arena, dir, name));
-    if (!problem)
-        problem =
-            update_index(arena, cstr_format(arena, "%s/%s.json", dir, query->version), "archives",
-                         query->platform, describe_archive(arena, name, package->contents_hash));
-    return problem ? problem
-                   : update_index(arena, filepath_join(arena, dir, "index.json"), "versions",
-                                  query->version, STR("{}"));
+    return staging_publish(arena, package->zip, filepath_join(arena, dir, name), why) &&
+           update_index(arena, cstr_format(arena, "%s/%s.json", dir, query->version), "archives",
+                        query->platform, describe_archive(arena, name, package->contents_hash),
+                        why) &&
+           update_index(arena, filepath_join(arena, dir, "index.json"), "versions", query->version,
+                        STR("{}"), why);
 }
 
-static const char *take_offer(struct job *job, const struct package_query *query,
-                              const struct package_offer *offer)
+static bool take_offer(struct job *job, const struct package_query *query,
+                       const struct package_offer *offer, struct diags *why)
 {
     struct arena *arena = job->installer->arena;
     const char *mirror = job->fetch->mirror_dir, *temporary = env_text("TMPDIR"), *staging;
-    const char *problem = staging_create(arena,
-                                         mirror      ? mirror
-                                         : temporary ? temporary
-                                                     : "/tmp",
-                                         &staging);
-    if (problem)
-        return problem;
+    if (!staging_create(arena, mirror ? mirror : temporary ? temporary : "/tmp", &staging, why))
+        return false;
     struct package package;
-    problem = package_fetch(job->installer, query, offer, staging, &package);
-    if (!problem && mirror)
-        problem = add_to_mirror(job, query, &package);
+    bool ok = package_fetch(job->installer, query, offer, staging, &package, why) &&
+              (!mirror || add_to_mirror(job, query, &package, why));
     remove_tree(staging);
-    if (problem)
-        return problem;
+    if (!ok)
+        return false;
     VEC_PUSH(arena, &job->lock.hashes, package.contents_hash);
     VEC_APPEND(arena, &job->lock.hashes, &offer->vouched);
-    return NULL;
+    return true;
 }
 
 static bool fetch_platform(struct job *job, const char *platform, struct diags *diags)
@@ -109,9 +101,9 @@ static bool fetch_platform(struct job *job, const char *platform, struct diags *
     installer_say(installer, "- Fetching %s %s for %s...", name, query.version, platform);
     if (!provider_find_offer(installer, job->need, &query, &offer, diags))
         return false;
-    const char *problem = take_offer(job, &query, &offer);
-    if (problem)
-        return provider_install_failed(&query, problem, diags);
+    struct diags why = {.arena = installer->arena};
+    if (!take_offer(job, &query, &offer, &why))
+        return provider_install_failed(&query, &why, diags);
     installer_say(installer, "- Retrieved %s %s for %s (%s)", name, query.version, platform,
                   offer_trust(installer->arena, &offer));
     return true;

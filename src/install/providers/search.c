@@ -23,7 +23,7 @@ static struct search plan_search(struct installer *installer, const struct provi
     struct versions local = {0};
     VEC_EACH (method, &installer->config->methods) {
         if (method->implied)
-            origin_of(method)->versions(installer, method, need->source, &local);
+            origin_of(method)->versions(installer, method, need->source, &local, NULL);
         if (!install_method_covers(method, need->source) ||
             (method->kind == METHOD_DIRECT && local.len > 0))
             continue;
@@ -102,15 +102,16 @@ static bool select_newest(struct installer *installer, const struct provider_nee
 
     struct search search = plan_search(installer, need);
     struct versions versions = {0};
-    const char *problem = NULL;
+    struct diags why = {.arena = arena};
+    bool listed = true;
     VEC_EACH (method, &search.methods)
-        if (!problem)
-            problem = origin_of(method)->versions(installer, method, need->source, &versions);
+        listed =
+            listed && origin_of(method)->versions(installer, method, need->source, &versions, &why);
     const struct version *best = newest_allowed(&versions, &need->constraints);
     const char *places = describe_places(arena, &search, need->source);
-    if (problem)
+    if (!listed)
         diag_error(diags, NO_RANGE, QUERY_FAILED, "tuff could not list the versions of %s: %s.",
-                   name, problem);
+                   name, diags_cause(&why));
     else if (best)
         *version = *best;
     else if (search.left_out_hashicorp)
@@ -124,7 +125,7 @@ static bool select_newest(struct installer *installer, const struct provider_nee
         diag_error(diags, NO_RANGE, QUERY_FAILED,
                    "For %s, no available releases match the given constraints \"%s\". %s", name,
                    wanted, places);
-    return best && !problem;
+    return best && listed;
 }
 
 bool provider_select_version(struct installer *installer, const struct provider_need *need,
@@ -137,12 +138,12 @@ bool provider_select_version(struct installer *installer, const struct provider_
     return reuse_locked(installer, need, lock, diags);
 }
 
-bool provider_install_failed(const struct package_query *query, const char *problem,
+bool provider_install_failed(const struct package_query *query, const struct diags *why,
                              struct diags *diags)
 {
     return diag_fail(
         diags, NO_RANGE, "Failed to install provider", "tuff could not get %s v%s for %s: %s.",
-        provider_source_display(query->source), query->version, query->platform, problem);
+        provider_source_display(query->source), query->version, query->platform, diags_cause(why));
 }
 
 bool provider_find_offer(struct installer *installer, const struct provider_need *need,
@@ -152,9 +153,9 @@ bool provider_find_offer(struct installer *installer, const struct provider_need
     struct search search = plan_search(installer, need);
     *offer = (struct package_offer){0};
     VEC_EACH (method, &search.methods) {
-        const char *problem = origin_of(method)->offer(installer, method, query, offer);
-        if (problem)
-            return provider_install_failed(query, problem, diags);
+        struct diags why = {.arena = installer->arena};
+        if (!origin_of(method)->offer(installer, method, query, offer, &why))
+            return provider_install_failed(query, &why, diags);
         if (offer->caveat)
             diag_warning(diags, NO_RANGE, "Weak provider signature",
                          "%s v%s is signed by the key %s. %s", need->source, query->version,

@@ -16,8 +16,8 @@ bool provider_find_offer(struct installer *installer, const struct provider_need
                          const struct package_query *query, struct package_offer *offer,
                          struct diags *diags);
 
-/* Reports that a package could not be had, because of `problem`. Returns false. */
-bool provider_install_failed(const struct package_query *query, const char *problem,
+/* Reports that a package could not be had. Returns false. */
+bool provider_install_failed(const struct package_query *query, const struct diags *why,
                              struct diags *diags);
 
 #endif

@@ -159,13 +159,13 @@ static void restore_standard_error(int kept)
     file_close(kept);
 }
 
-const char *signature_verify(struct arena *arena, struct str document, struct str signature,
-                             const struct cstrs *armored_keys, struct signer *signer)
+bool signature_verify(struct arena *arena, struct str document, struct str signature,
+                      const struct cstrs *armored_keys, struct signer *signer, struct diags *why)
 {
     /* RNP makes no promise about threads, even for separate keyrings. */
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     if (!dynlib_load(&librnp_library, NULL))
-        return "the RNP library, which checks signatures, is not installed";
+        return diag_because(why, "the RNP library, which checks signatures, is not installed");
 
     rnp_ffi_t keyring = NULL;
     pthread_mutex_lock(&one_at_a_time);
@@ -182,6 +182,7 @@ const char *signature_verify(struct arena *arena, struct str document, struct st
     restore_standard_error(standard_error);
     librnp.rnp_ffi_destroy(keyring);
     pthread_mutex_unlock(&one_at_a_time);
-    return signer->key_id ? NULL
-                          : "the list of checksums has no valid signature from the provider's keys";
+    return signer->key_id ||
+           diag_because(why,
+                        "the list of checksums has no valid signature from the provider's keys");
 }

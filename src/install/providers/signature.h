@@ -2,8 +2,7 @@
 #ifndef TUFF_INSTALL_PROVIDERS_SIGNATURE_H
 #define TUFF_INSTALL_PROVIDERS_SIGNATURE_H
 
-#include "base/str.h"
-#include "base/vec.h"
+#include "base/diag.h"
 
 struct signer {
     const char *key_id;
@@ -12,10 +11,9 @@ struct signer {
 
 /*
  * Checks that one of `armored_keys` signed `document`. An expired key still counts: releases
- * outlive keys, and registries keep old copies of keys that were extended. Returns why it failed,
- * or NULL.
+ * outlive keys, and registries keep old copies of keys that were extended.
  */
-const char *signature_verify(struct arena *arena, struct str document, struct str signature,
-                             const struct cstrs *armored_keys, struct signer *signer);
+bool signature_verify(struct arena *arena, struct str document, struct str signature,
+                      const struct cstrs *armored_keys, struct signer *signer, struct diags *why);
 
 #endif

@@ -53,8 +53,8 @@ static const char *find_helper(struct arena *arena, const char *name)
     return NULL;
 }
 
-static const char *run_helper(struct arena *arena, const struct cstrs *helper, const char *verb,
-                              const char *host, struct str input, struct str *output)
+static bool run_helper(struct arena *arena, const struct cstrs *helper, const char *verb,
+                       const char *host, struct str input, struct str *output, struct diags *why)
 {
     const char *name = helper->items[0];
     const char **argv = NEW_ARRAY(arena, const char *, helper->len + 3);
@@ -63,31 +63,29 @@ static const char *run_helper(struct arena *arena, const struct cstrs *helper, c
     argv[helper->len] = verb;
     argv[helper->len + 1] = host;
     if (!argv[0])
-        return cstr_format(arena, "there is no terraform-credentials-%s in ~/.terraform.d/plugins",
-                           name);
+        return diag_because(why, "there is no terraform-credentials-%s in ~/.terraform.d/plugins",
+                            name);
 
     struct process_result result;
     if (!process_run(arena, &(struct process_spec){.argv = argv, .input = input}, &result))
-        return cstr_format(arena, "cannot run %s: %s", argv[0], strerror(errno));
+        return diag_because_errno(why, "run", argv[0]);
     *output = result.out;
     if (result.status)
-        return cstr_format(arena, "the credentials helper \"%s\" failed: " STR_FMT, name,
-                           STR_ARG(str_trim(result.err)));
-    return NULL;
+        return diag_because(why, "the credentials helper \"%s\" failed: " STR_FMT, name,
+                            STR_ARG(str_trim(result.err)));
+    return true;
 }
 
-static const char *ask_helper(struct arena *arena, const struct cstrs *helper, const char *host,
-                              const char **token)
+static bool ask_helper(struct arena *arena, const struct cstrs *helper, const char *host,
+                       const char **token, struct diags *why)
 {
     struct str output = {0};
-    const char *problem = run_helper(arena, helper, "get", host, STR(""), &output);
-    if (problem)
-        return problem;
+    if (!run_helper(arena, helper, "get", host, STR(""), &output, why))
+        return false;
     const struct json *reply = json_parse(arena, output, NULL);
     *token = json_get_cstr(reply, "token");
-    return reply ? NULL
-                 : cstr_format(arena, "the credentials helper \"%s\" failed: it gave no JSON",
-                               helper->items[0]);
+    return reply || diag_because(why, "the credentials helper \"%s\" failed: it gave no JSON",
+                                 helper->items[0]);
 }
 
 enum token_keeper credentials_keeper(struct installer *installer, const char *host)
@@ -99,7 +97,8 @@ enum token_keeper credentials_keeper(struct installer *installer, const char *ho
     return installer->config->helper.len ? KEPT_BY_HELPER : KEPT_NOWHERE;
 }
 
-const char *credentials_store(struct installer *installer, const char *host, const char *token)
+bool credentials_store(struct installer *installer, const char *host, const char *token,
+                       struct diags *why)
 {
     struct buf entry = {.arena = installer->arena};
     struct json_writer json = {.out = &entry};
@@ -110,27 +109,28 @@ const char *credentials_store(struct installer *installer, const char *host, con
         json_end_object(&json);
     }
     if (credentials_keeper(installer, host) != KEPT_BY_HELPER)
-        return credentials_file_set(installer->arena, host, buf_str(&entry));
+        return credentials_file_set(installer->arena, host, buf_str(&entry), why);
     return run_helper(installer->arena, &installer->config->helper, token ? "store" : "forget",
-                      host, buf_str(&entry), &(struct str){0});
+                      host, buf_str(&entry), &(struct str){0}, why);
 }
 
-const char *credentials_token(struct installer *installer, const char *host, const char **token)
+bool credentials_token(struct installer *installer, const char *host, const char **token,
+                       struct diags *why)
 {
     struct arena *arena = installer->arena;
     *token = token_from_environment(arena, host);
     if (!*token)
         *token = map_get(&installer->config->tokens, host);
     if (*token || installer->config->helper.len == 0)
-        return NULL;
+        return true;
 
-    const char *problem = NULL;
     pthread_mutex_lock(&installer->hosts_lock);
     *token = map_get(&installer->helper_tokens, host);
-    if (!*token && !(problem = ask_helper(arena, &installer->config->helper, host, token)))
+    bool ok = *token || ask_helper(arena, &installer->config->helper, host, token, why);
+    if (ok)
         map_put(arena, &installer->helper_tokens, host, *token ? *token : "");
     pthread_mutex_unlock(&installer->hosts_lock);
     if (cstr_equal(*token, ""))
         *token = NULL;
-    return problem;
+    return ok;
 }

@@ -4,14 +4,16 @@
 
 #include "install/installer.h"
 
-/* Sets `token`, to NULL if there is none. Returns why the helper failed, or NULL. */
-const char *credentials_token(struct installer *installer, const char *host, const char **token);
+/* Sets `token`, to NULL if there is none. Only a helper can fail. */
+bool credentials_token(struct installer *installer, const char *host, const char **token,
+                       struct diags *why);
 
 /* Where a host's token is stored. One that is kept nowhere would go into the file. */
 enum token_keeper { KEPT_NOWHERE, KEPT_IN_FILE, KEPT_BY_HELPER, KEPT_BY_HAND };
 enum token_keeper credentials_keeper(struct installer *installer, const char *host);
 
-/* A NULL `token` forgets the host. Returns why it failed, or NULL. */
-const char *credentials_store(struct installer *installer, const char *host, const char *token);
+/* A NULL `token` forgets the host. */
+bool credentials_store(struct installer *installer, const char *host, const char *token,
+                       struct diags *why);
 
 #endif

@@ -16,7 +16,7 @@ static const struct json *read_document(struct arena *arena, const char *path)
     struct str text = {0};
 
     if (!path || (!file_read(arena, path, MAX_FILE_BYTES, &text) && errno != ENOENT) ||
-        (text.len && !encoding_decode(arena, text, &text, &(const char *){NULL})))
+        (text.len && !encoding_decode(arena, text, &text, NULL)))
         return NULL;
     const struct json *document = json_parse(arena, text.len ? text : STR("{}"), NULL);
     return document && document->kind == JSON_OBJECT ? document : NULL;
@@ -50,7 +50,8 @@ static void copy_member(struct json_writer *json, const struct json *object, siz
     json_raw(json, object->items[index].raw);
 }
 
-const char *credentials_file_set(struct arena *arena, const char *host, struct str entry)
+bool credentials_file_set(struct arena *arena, const char *host, struct str entry,
+                          struct diags *why)
 {
     const char *path = home_dir_path(arena, CREDENTIALS_FILE);
     const struct json *document = read_document(arena, path);
@@ -59,7 +60,7 @@ const char *credentials_file_set(struct arena *arena, const char *host, struct s
     struct json_writer json = {.out = &out, .indent = 2};
 
     if (!document)
-        return "~/" CREDENTIALS_FILE " cannot be read as a JSON object";
+        return diag_because(why, "~/" CREDENTIALS_FILE " cannot be read as a JSON object");
     json_begin_object(&json);
     for (size_t i = 0; i < document->count; i++)
         if (!str_is(document->keys[i].string, "credentials"))
@@ -76,6 +77,6 @@ const char *credentials_file_set(struct arena *arena, const char *host, struct s
     json_end_object(&json);
     buf_putc(&out, '\n');
     if (dir_create_all(filepath_dir(arena, path), 0755) && file_replace(path, buf_str(&out), 0600))
-        return NULL;
-    return cstr_format(arena, "cannot write %s: %s", path, strerror(errno));
+        return true;
+    return diag_because_errno(why, "write", path);
 }

@@ -2,14 +2,14 @@
 #ifndef TUFF_INSTALL_SETTINGS_CREDENTIALS_FILE_H
 #define TUFF_INSTALL_SETTINGS_CREDENTIALS_FILE_H
 
-#include "base/str.h"
+#include "base/diag.h"
 
 #define CREDENTIALS_FILE ".terraform.d/credentials.tfrc.json" /* in the user's home */
 
 bool credentials_file_has(struct arena *arena, const char *host);
 
-/* `entry` is a JSON object, or empty to remove the host. Keeps the rest. Returns why not, or NULL.
- */
-const char *credentials_file_set(struct arena *arena, const char *host, struct str entry);
+/* `entry` is a JSON object, or empty to remove the host. Keeps the rest. */
+bool credentials_file_set(struct arena *arena, const char *host, struct str entry,
+                          struct diags *why);
 
 #endif

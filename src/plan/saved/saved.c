@@ -130,11 +130,11 @@ struct saved_plan *saved_plan_open(struct arena *arena, const struct codec *code
                                    const char *name, struct diags *diags)
 {
     struct opened opened;
-    const char *problem = codec_open(arena, codec, bytes, &opened);
+    struct diags why = {.arena = arena};
 
-    if (problem)
+    if (!codec_open(arena, codec, bytes, &opened, &why))
         return diag_fail_null(diags, NO_RANGE, "Failed to read plan file", "Cannot read %s: %s.",
-                              name, problem);
+                              name, diags_cause(&why));
     return saved_plan_decode(arena, opened.plain, name, diags);
 }
 

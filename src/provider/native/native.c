@@ -80,16 +80,16 @@ static const struct value *decode_stored(struct provider_call *call,
                                          const struct stored_attributes *stored,
                                          const struct type *type)
 {
-    struct value_problem problem = {.message = "it is not JSON"};
+    struct diags why = {.arena = call->arena};
     const struct value *value = NULL;
 
     if (stored->flat)
-        problem.message = "it is in the flat format of Terraform 0.11";
+        diag_set_cause(&why, "it is in the flat format of Terraform 0.11");
     else
-        value = stored_decode(call->arena, stored->json, type, &problem);
+        value = stored_decode(call->arena, stored->json, type, &why);
     if (!value)
         provider_fail(call, NULL, "Failed to decode resource from state",
-                      "The stored object is not a valid %s: %s.", call->type, problem.message);
+                      "The stored object is not a valid %s: %s.", call->type, diags_cause(&why));
     return value;
 }
 

@@ -52,14 +52,14 @@ static Wire__Value *meta_to_wire(struct provider *provider, const struct provide
 static const struct value *take_value(struct provider *provider, struct provider_call *call,
                                       const Wire__Value *wire, const struct schema *schema)
 {
-    const char *problem;
-    const struct value *value = value_from_wire(call->arena, wire, schema->type, &problem);
+    struct diags why = {.arena = call->arena};
+    const struct value *value = value_from_wire(call->arena, wire, schema->type, &why);
 
     if (!value)
         provider_fail(call, NULL, "Provider produced invalid object",
                       "The provider %s returned a value that does not fit its own schema for %s: "
                       "%s. This is a bug in the provider.",
-                      provider->package->source, call->type, problem);
+                      provider->package->source, call->type, diags_cause(&why));
     return value;
 }
 
@@ -563,11 +563,11 @@ static const struct value *call_function(struct provider *provider, const char *
         return func_fail(call, blames ? error->arg : -1, "%s", error->text ? error->text : "");
     }
 
-    const char *problem;
-    const struct value *result = value_from_wire(call->arena, reply->result, def->result, &problem);
+    struct diags why = {.arena = call->arena};
+    const struct value *result = value_from_wire(call->arena, reply->result, def->result, &why);
     return result ? result
                   : func_fail(call, -1, "the provider %s returned an invalid result: %s",
-                              provider->package->source, problem);
+                              provider->package->source, diags_cause(&why));
 }
 
 const struct provider_ops session_ops = {

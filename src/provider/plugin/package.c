@@ -51,18 +51,18 @@ static struct image *fetch_image(struct server *server, struct provider_call *ca
     const Wire__SchemaReply *schemas = ask(server, call, METHOD_SCHEMA);
     const Wire__IdentitySchemaReply *identities =
         schemas ? ask(server, call, METHOD_IDENTITY_SCHEMAS) : NULL;
-    const char *problem = "it reported the errors shown";
-    struct image *image = NULL;
+    struct diags why = {.arena = call->arena};
 
     if (identities) {
         server->gave_schema = true;
-        image = image_build(call->arena, server->protocol, schemas, identities);
-        problem = catalog_check(call->arena, image);
+        struct image *image = image_build(call->arena, server->protocol, schemas, identities);
+        if (catalog_check(image, &why))
+            return image;
+    } else {
+        diag_set_cause(&why, "it reported the errors shown");
     }
-    if (!problem)
-        return image;
     provider_fail(call, NULL, "Failed to load plugin schemas",
-                  "The provider %s gave no usable schema: %s.", server->source, problem);
+                  "The provider %s gave no usable schema: %s.", server->source, diags_cause(&why));
     return NULL;
 }
 

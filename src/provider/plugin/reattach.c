@@ -7,22 +7,22 @@
 
 static const char summary[] = "Invalid TF_REATTACH_PROVIDERS";
 
-/* NULL, or what is wrong. */
-static const char *read_endpoint(const struct json *entry, struct plugin_endpoint *endpoint)
+static bool read_endpoint(const struct json *entry, struct plugin_endpoint *endpoint,
+                          struct diags *why)
 {
     const struct json *address = json_get(entry, "Addr");
     const char *transport = json_get_cstr(entry, "Protocol");
     int64_t protocol = json_get_int(entry, "ProtocolVersion", 0);
 
     if (transport && *transport && !cstr_equal(transport, "grpc"))
-        return "its Protocol must be \"grpc\"";
+        return diag_because(why, "its Protocol must be \"grpc\"");
     if (protocol != 0 && protocol != 5 && protocol != 6)
-        return "its ProtocolVersion must be 5 or 6";
+        return diag_because(why, "its ProtocolVersion must be 5 or 6");
     if (!grpc_address_parse(str_from(json_get_cstr(address, "Network")),
                             str_from(json_get_cstr(address, "String")), &endpoint->address))
-        return "its Addr must give a \"unix\" path or a numeric \"tcp\" address";
+        return diag_because(why, "its Addr must give a \"unix\" path or a numeric \"tcp\" address");
     endpoint->protocol = protocol ? (int)protocol : 5;
-    return NULL;
+    return true;
 }
 
 static const char *full_source(struct arena *arena, const char *name, struct diags *diags)
@@ -51,11 +51,12 @@ bool plugin_packages_reattached(struct arena *arena, struct map *packages, struc
         const char *name = entries->keys[i].string.ptr;
         const char *source = full_source(arena, name, diags);
         struct plugin_endpoint endpoint;
-        const char *problem = read_endpoint(&entries->items[i], &endpoint);
+        struct diags why = {.arena = arena};
 
-        if (problem)
-            diag_error(diags, NO_RANGE, summary, "For the provider \"%s\", %s.", name, problem);
-        if (!source || problem)
+        if (!read_endpoint(&entries->items[i], &endpoint, &why))
+            return diag_fail(diags, NO_RANGE, summary, "For the provider \"%s\", %s.", name,
+                             diags_cause(&why));
+        if (!source)
             return false;
         if (!map_get(packages, source))
             map_put(arena, packages, source, plugin_package_attached(source, &endpoint));

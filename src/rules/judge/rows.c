@@ -231,11 +231,11 @@ static enum verdict matches(const struct check *check)
     const struct value *text = read_as(check, check->value, &type_string);
     if (!text)
         return VERDICT_UNKNOWN;
-    const char *reason;
-    const struct pattern *pattern = pattern_acquire(check->arena, check->operand->string, &reason);
+    struct diags why = {.arena = check->arena};
+    const struct pattern *pattern = pattern_acquire(check->arena, check->operand->string, &why);
     if (!pattern) {
         diag_error(check->trial->problems, expr_range(check->expr), "Invalid pattern in a rule",
-                   "This regular expression does not compile: %s.", reason);
+                   "This regular expression does not compile: %s.", diags_cause(&why));
         return VERDICT_BROKEN;
     }
     struct matcher matcher = matcher_start(check->arena, pattern, text->string);

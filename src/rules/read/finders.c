@@ -39,9 +39,9 @@ static void read_finder(struct reader *reader, const struct attribute *row)
 
 static void read_absence(struct reader *reader, const char *prefix, const struct attribute *absent)
 {
-    const char *pattern = argument_text(reader->arena, absent, reader->diags), *reason;
+    const char *pattern = argument_text(reader->arena, absent, reader->diags);
 
-    if (pattern && !reader->file->built_in && !pattern_keep(str_from(pattern), &reason))
+    if (pattern && !reader->file->built_in && !pattern_keep(str_from(pattern), NULL))
         report_invalid(reader, absent, "a regular expression");
     else if (!map_get(&reader->book->absences, prefix))
         map_put(reader->arena, &reader->book->absences, prefix, pattern);

@@ -13,13 +13,14 @@ static const char *read_pattern(struct reader *reader, const struct body_content
                                 const char *name)
 {
     const struct attribute *attribute = content_attribute(content, name);
-    const char *text = argument_text(reader->arena, attribute, reader->diags), *reason;
+    const char *text = argument_text(reader->arena, attribute, reader->diags);
+    struct diags why = {.arena = reader->arena};
 
     if (text && !*text)
         report_invalid(reader, attribute, "a regular expression that is not empty");
-    else if (text && !pattern_keep(str_from(text), &reason))
+    else if (text && !pattern_keep(str_from(text), &why))
         report_invalid(reader, attribute,
-                       cstr_format(reader->arena, "a regular expression (%s)", reason));
+                       cstr_format(reader->arena, "a regular expression (%s)", diags_cause(&why)));
     return text;
 }
 
@@ -115,8 +116,7 @@ static struct map read_built_in(struct arena *arena, const char *type)
 
 static bool has_match(struct arena *arena, const char *expression, const char *text)
 {
-    const char *reason;
-    const struct pattern *pattern = pattern_acquire(arena, str_from(expression), &reason);
+    const struct pattern *pattern = pattern_acquire(arena, str_from(expression), NULL);
     struct matcher matcher = matcher_start(arena, pattern, str_from(text));
     bool found = matcher_next(&matcher);
 

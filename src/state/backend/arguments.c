@@ -62,18 +62,18 @@ static const struct value *decode_argument(const struct decoding *decoding,
                                            const struct value *given)
 {
     struct arena *arena = decoding->arena;
-    struct value_problem problem = {0};
+    struct diags why = {.arena = arena};
 
     if (!given || !value_is_present(given))
         return value_null(arena,
                           argument->type ? argument->type : table_type(arena, argument->nested));
     if (argument->nested)
         return decode_object(decoding, argument->name, argument->nested, given);
-    const struct value *value = value_convert(arena, given, argument->type, &problem);
+    const struct value *value = value_convert(arena, given, argument->type, &why);
     if (!value) {
         diag_error(decoding->diags, decoding->range, "Incorrect attribute value type",
                    "The argument \"%s\" has an unsuitable value: %s.", argument->name,
-                   problem.message);
+                   diags_cause(&why));
     } else if (argument->refused && asks_for_something(value)) {
         return diag_fail_null(decoding->diags, decoding->range, "Unsupported backend argument",
                               "tuff does not support the backend argument \"%s\".", argument->name);

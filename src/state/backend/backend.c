@@ -28,9 +28,11 @@ const struct backend_type *backend_type_find(const char *name, struct range rang
 static bool configure(struct backend *backend, const struct backend_spec *spec)
 {
     if (!workspace_name_is_valid(spec->workspace))
-        return backend_fail(backend, "\"%s\" cannot be the name of a workspace", spec->workspace);
+        return diag_because(backend->why, "\"%s\" cannot be the name of a workspace",
+                            spec->workspace);
     if (!spec->type->list && !cstr_equal(spec->workspace, DEFAULT_WORKSPACE))
-        return backend_fail(backend, "it has only the default workspace, and so none named \"%s\"",
+        return diag_because(backend->why,
+                            "it has only the default workspace, and so none named \"%s\"",
                             spec->workspace);
     backend->naming.only = spec->type->list ? NULL : DEFAULT_WORKSPACE;
     return spec->type->configure(backend, spec);
@@ -44,12 +46,13 @@ struct backend *backend_open(const struct backend_spec *spec, struct diags *diag
     backend->type = spec->type;
     backend->arena = arena;
     backend->diags = diags;
+    backend->why = diags_new(arena);
     backend->codec = spec->codec;
     backend->workspace = cstr_copy(arena, spec->workspace);
     if (configure(backend, spec))
         return backend;
     diag_error(diags, spec->range, "Invalid backend configuration",
-               "The %s backend cannot be used: %s.", spec->type->name, backend->error);
+               "The %s backend cannot be used: %s.", spec->type->name, diags_cause(backend->why));
     backend_close(backend);
     return NULL;
 }
@@ -128,33 +131,33 @@ double backend_pauses(int64_t count, double first, double longest)
     return sum;
 }
 
-bool backend_fail(struct backend *backend, const char *format, ...)
+void backend_note_refusal(struct backend *backend, bool firm)
 {
-    va_list args;
+    backend->why->list.items[0]->kind = firm ? DIAG_REFUSAL : DIAG_GENERAL;
+}
 
-    va_start(args, format);
-    backend->error = cstr_vformat(backend->arena, format, args);
-    backend->refused = false;
-    va_end(args);
-    return false;
+bool backend_was_refused(const struct backend *backend)
+{
+    return backend->why->errors && diags_first_error(backend->why)->kind == DIAG_REFUSAL;
 }
 
 bool backend_fail_with(struct backend *backend, const struct diags *diags)
 {
-    return backend_fail(backend, "%s. %s", diags_first_error(diags)->summary, diags_cause(diags));
+    return diag_because(backend->why, "%s. %s", diags_first_error(diags)->summary,
+                        diags_cause(diags));
 }
 
 bool backend_report(const struct backend *backend, const char *summary, struct diags *diags)
 {
     return diag_fail(diags, NO_RANGE, summary, "The %s backend, at %s: %s.", backend->type->name,
-                     backend->location, backend->error);
+                     backend->location, diags_cause(backend->why));
 }
 
 bool backend_fail_not_holder(struct backend *backend, struct str holder, const char *id)
 {
     if (!holder.len)
-        return backend_fail(backend, "it is not locked");
-    return backend_fail(backend, "its lock has the id \"%s\", not \"%s\"",
+        return diag_because(backend->why, "it is not locked");
+    return diag_because(backend->why, "its lock has the id \"%s\", not \"%s\"",
                         lock_info_parse(backend->arena, holder).id, id);
 }
 

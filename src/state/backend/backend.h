@@ -2,8 +2,7 @@
  * backend: where the text of one workspace's state is kept, and its lock.
  *
  * A backend owns an arena, which holds all that it returns apart from a state's text. One thread
- * at a time may use it. An operation that fails leaves the reason, with no secret in it, in
- * `error`.
+ * at a time may use it. An operation that fails leaves its cause, with no secret in it, in `why`.
  */
 #ifndef TUFF_STATE_BACKEND_BACKEND_H
 #define TUFF_STATE_BACKEND_BACKEND_H
@@ -19,9 +18,9 @@
 struct codec;
 struct state;
 
-/* Sets the address of a host's API, and its token if that is NULL. Returns why not, or NULL. */
-typedef const char *backend_host_finder(struct arena *arena, const char *host, const char **api_url,
-                                        const char **token);
+/* Sets the address of a host's API, and its token if that is NULL. */
+typedef bool backend_host_finder(struct arena *arena, const char *host, const char **api_url,
+                                 const char **token, struct diags *why);
 
 /* A zeroed one is the usual: the default workspace, and any others. */
 struct workspace_naming {
@@ -62,8 +61,7 @@ struct backend {
         const char *summary, *detail;
     } warning;           /* reported on closing, if it has a summary by then */
     struct diags *diags; /* where: those given to backend_open(), which must last until then */
-    const char *error;
-    bool refused; /* `error` is the server's firm answer, so trying again will not help */
+    struct diags *why;
 };
 
 enum lock_result { LOCK_TAKEN, LOCK_BUSY, LOCK_FAILED };
@@ -110,7 +108,7 @@ bool backend_workspaces(struct backend *backend, struct arena *arena, struct cst
 
 void backend_close(struct backend *backend); /* accepts NULL */
 
-/* The codec must be prepared. Leaves a failure in `error`. */
+/* The codec must be prepared. Leaves a cause in `why`. */
 bool backend_write(struct backend *backend, const struct state *state);
 
 /* Names the backend, its location and the workspace, without any secret. */
@@ -121,11 +119,14 @@ const char *backend_first_identity(const struct backend *backend, struct arena *
 /* The sum of `count` pauses that double from `first` up to `longest`, for `patience`. */
 double backend_pauses(int64_t count, double first, double longest);
 
-/* Sets `error` and returns false. The second takes the first error in `diags`. */
-bool backend_fail(struct backend *backend, const char *format, ...) PRINTF_LIKE(2, 3);
+/* After a failure: whether its cause is the server's firm answer. */
+void backend_note_refusal(struct backend *backend, bool firm);
+bool backend_was_refused(const struct backend *backend);
+
+/* Fails with the first error in `diags` as the cause. */
 bool backend_fail_with(struct backend *backend, const struct diags *diags);
 
-/* Reports `error` under `summary`, and returns false. */
+/* Reports the cause under `summary`, and returns false. */
 bool backend_report(const struct backend *backend, const char *summary, struct diags *diags);
 
 /* Fails because the lock, which `holder` describes unless that is empty, does not have this id. */

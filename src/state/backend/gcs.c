@@ -59,12 +59,12 @@ static bool read_encryption(struct gcs *gcs, const struct value *config)
     if (!given)
         return true;
     if (gcs->kms_key)
-        return backend_fail(&gcs->base,
+        return diag_because(gcs->base.why,
                             "\"encryption_key\" and \"kms_encryption_key\" exclude each other");
     if (!file_read(arena, given, MAX_KEY_FILE_BYTES, &encoded))
         encoded = str_from(given);
     if (!bytes_from_base64(arena, encoded, &key) || key.len != CUSTOMER_KEY_BYTES)
-        return backend_fail(&gcs->base, "\"encryption_key\" must be 32 bytes in base64");
+        return diag_because(gcs->base.why, "\"encryption_key\" must be 32 bytes in base64");
     VEC_PUSH(arena, &gcs->key_headers, {"x-goog-encryption-algorithm", "AES256"});
     VEC_PUSH(arena, &gcs->key_headers, {"x-goog-encryption-key", bytes_to_base64(arena, key).ptr});
     VEC_PUSH(arena, &gcs->key_headers,
@@ -97,7 +97,7 @@ static bool gcs_configure(struct backend *backend, const struct backend_spec *sp
     const char *prefix = str_from(setting_text(spec->config, "prefix", NULL)).ptr;
 
     if (!bucket)
-        return backend_fail(backend, "\"bucket\" is required");
+        return diag_because(backend->why, "\"bucket\" is required");
     prefix = filepath_clean(arena, cstr_format(arena, "./%s", prefix));
     gcs->prefix = cstr_equal(prefix, ".") ? "" : cstr_format(arena, "%s/", prefix);
     gcs->state = cstr_format(arena, "%s%s" STATE_SUFFIX, gcs->prefix, backend->workspace);
@@ -106,7 +106,7 @@ static bool gcs_configure(struct backend *backend, const struct backend_spec *sp
     if (!google_bucket_locate(&gcs->bucket, bucket,
                               google_setting(arena, spec->config, "storage_custom_endpoint",
                                              "STORAGE_CUSTOM_ENDPOINT")))
-        return backend_fail(backend, "the storage endpoint is not a URL");
+        return diag_because(backend->why, "the storage endpoint is not a URL");
     backend->location = cstr_format(arena, "gs://%s/%s", bucket, gcs->state);
     backend->server = gcs->bucket.objects_url;
     return read_encryption(gcs, spec->config);
@@ -116,21 +116,20 @@ static bool call(struct gcs *gcs, struct arena *arena, struct http_request reque
                  struct http_response *response)
 {
     return google_send(&gcs->bucket.session, arena, &request, response) ||
-           backend_fail(&gcs->base, "%s", response->error);
+           diag_because(gcs->base.why, "%s", response->error);
 }
 
 static bool fail(struct gcs *gcs, const char *action, const struct http_response *response)
 {
-    backend_fail(&gcs->base, "%s failed: %s", action, google_error_text(gcs->base.arena, response));
-    gcs->base.refused = !http_is_busy(response);
+    diag_set_cause(gcs->base.why, "%s failed: %s", action,
+                   google_error_text(gcs->base.arena, response));
+    backend_note_refusal(&gcs->base, !http_is_busy(response));
     return false;
 }
 
 static bool list_objects(struct gcs *gcs, const char *prefix, struct cstrs *objects)
 {
-    const char *problem = google_bucket_list(&gcs->bucket, prefix, false, objects);
-
-    return !problem || backend_fail(&gcs->base, "%s", problem);
+    return google_bucket_list(&gcs->bucket, prefix, false, objects, gcs->base.why);
 }
 
 static bool gcs_list(struct backend *backend, struct cstrs *names)

@@ -50,11 +50,11 @@ static bool check_endpoint(struct backend *backend, struct endpoint *endpoint, c
     if (!endpoint->method)
         endpoint->method = usual_method;
     if (!hcl_is_identifier(str_from(endpoint->method)))
-        return backend_fail(backend, "the method for \"%s\" must be one word", argument);
+        return diag_because(backend->why, "the method for \"%s\" must be one word", argument);
     if (!endpoint->url || (url_parse(backend->arena, endpoint->url, &url) &&
                            (cstr_equal(url.scheme, "http") || cstr_equal(url.scheme, "https"))))
         return true;
-    return backend_fail(backend, "\"%s\" must be an http or https URL", argument);
+    return diag_because(backend->why, "\"%s\" must be an http or https URL", argument);
 }
 
 static struct http_request common_request(const struct value *config)
@@ -87,9 +87,9 @@ static bool read_headers(struct rest *rest, const struct value *headers)
     for (size_t i = 0; value_is_present(headers) && i < headers->count; i++) {
         const char *name = headers->keys[i].ptr;
         if (strcasecmp(name, "Content-Type") == 0 || strcasecmp(name, "Content-MD5") == 0)
-            return backend_fail(&rest->base, "\"headers\" cannot set %s", name);
+            return diag_because(rest->base.why, "\"headers\" cannot set %s", name);
         if (rest->common.username && strcasecmp(name, "Authorization") == 0)
-            return backend_fail(&rest->base,
+            return diag_because(rest->base.why,
                                 "\"username\" and an Authorization header exclude each other");
         if (value_is_present(headers->items[i]))
             http_add_header(rest->base.arena, &rest->common, name,
@@ -152,9 +152,9 @@ static bool rest_configure(struct backend *backend, const struct backend_spec *s
         (struct endpoint){setting_text(config, "unlock_method", "TF_HTTP_UNLOCK_METHOD"),
                           setting_text(config, "unlock_address", "TF_HTTP_UNLOCK_ADDRESS")};
     if (!rest->update.url)
-        return backend_fail(backend, "\"address\" is required");
+        return diag_because(backend->why, "\"address\" is required");
     if (!rest->common.tls.client_cert_pem.len != !rest->common.tls.client_key_pem.len)
-        return backend_fail(backend,
+        return diag_because(backend->why,
                             "\"client_certificate_pem\" and \"client_private_key_pem\" must "
                             "be given together");
     backend->location = url_redact(backend->arena, rest->update.url);
@@ -182,7 +182,7 @@ static bool call(struct rest *rest, struct arena *arena, struct endpoint endpoin
     if (http_send(arena, &request, response))
         return true;
     /* The reason would name what was taken for the host and the port. */
-    return backend_fail(&rest->base, "%s",
+    return diag_because(rest->base.why, "%s",
                         url_is_ambiguous(endpoint.url) ? "the request failed" ESCAPING_ADVICE
                                                        : response->error);
 }
@@ -190,7 +190,7 @@ static bool call(struct rest *rest, struct arena *arena, struct endpoint endpoin
 /* The reply's text is left out, because a server may quote the state in it. */
 static bool fail_with_status(struct rest *rest, const char *method, int status)
 {
-    return backend_fail(&rest->base, "the server answered %s with HTTP %d%s", method, status,
+    return diag_because(rest->base.why, "the server answered %s with HTTP %d%s", method, status,
                         status == 401 || status == 403 ? ", so check the username and password"
                                                        : "");
 }
@@ -204,8 +204,8 @@ static bool rest_read(struct backend *backend, struct arena *arena, struct str *
         return false;
     *text = response.status == 200 ? response.body : STR("");
     if (response.as_stranger && !text->len)
-        return backend_fail(
-            backend,
+        return diag_because(
+            backend->why,
             "it redirects to %s, which is not sent the credentials and answered with "
             "HTTP %d. If that server is the right one, make it the \"address\"",
             url_redact(arena, response.url), response.status);
@@ -247,7 +247,7 @@ static enum lock_result rest_lock(struct backend *backend, const struct lock_inf
             return LOCK_BUSY;
     } else if (!http_succeeded(&response)) {
         fail_with_status(rest, rest->lock.method, response.status);
-        backend->refused = !http_is_busy(&response);
+        backend_note_refusal(backend, !http_is_busy(&response));
         return LOCK_FAILED;
     }
     rest->lock_id = lock->id;
@@ -268,7 +268,7 @@ static bool rest_force_unlock(struct backend *backend, const char *id)
     struct lock_info lock = lock_info_new(backend->arena, "force-unlock", backend->location);
 
     if (!rest->unlock.url)
-        return backend_fail(backend, "it has no \"unlock_address\"");
+        return diag_because(backend->why, "it has no \"unlock_address\"");
     lock.id = id;
     return send_json(rest, rest->unlock, lock_info_json(backend->arena, &lock));
 }

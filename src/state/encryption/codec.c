@@ -20,18 +20,17 @@ const struct codec *codec_or_plain(struct arena *arena, const struct codec *code
     return copy;
 }
 
-const char *codec_prepare(const struct codec *codec)
+bool codec_prepare(const struct codec *codec, struct diags *why)
 {
     if (!codec_encrypts(codec))
-        return NULL;
+        return true;
     const struct encryption_method *method = &codec->methods.items[0];
-    const char *problem = key_provider_make(method->keys);
 
-    if (problem || cipher_takes_key(method->keys->new_key))
-        return problem;
-    return cstr_format(method->keys->arena,
-                       "%s needs a key of 16, 24 or 32 bytes, and %s gives one of %zu",
-                       method->address, method->keys->address, method->keys->new_key.len);
+    if (!key_provider_make(method->keys, why))
+        return false;
+    return cipher_takes_key(method->keys->new_key) ||
+           diag_because(why, "%s needs a key of 16, 24 or 32 bytes, and %s gives one of %zu",
+                        method->address, method->keys->address, method->keys->new_key.len);
 }
 
 void codec_seal(const struct codec *codec, struct json_writer *json, struct str plain)
@@ -51,65 +50,69 @@ void codec_seal(const struct codec *codec, struct json_writer *json, struct str 
 
 const struct json *envelope_parse(struct arena *arena, struct str bytes)
 {
-    const char *problem;
     struct str text;
 
-    if (!encoding_decode(arena, bytes, &text, &problem) ||
+    if (!encoding_decode(arena, bytes, &text, NULL) ||
         str_find(text, STR("\"encryption_version\"")) == STR_NOT_FOUND)
         return NULL;
     const struct json *root = json_parse_shallow(arena, text, 2, NULL);
     return json_get(root, "encryption_version") ? root : NULL;
 }
 
-static const char *open_plain(const struct codec *codec, struct str bytes, struct opened *opened)
+static bool open_plain(const struct codec *codec, struct str bytes, struct opened *opened,
+                       struct diags *why)
 {
     *opened = (struct opened){.plain = bytes, .by_fallback = codec_encrypts(codec)};
     if (!codec || codec->reads_plain)
-        return NULL;
+        return true;
     VEC_EACH (method, &codec->methods)
         if (!method->keys)
-            return NULL;
-    return "it is not encrypted, or is damaged. To take over what was written without encryption, "
-           "add a fallback block with an \"unencrypted\" method";
+            return true;
+    return diag_because(
+        why,
+        "it is not encrypted, or is damaged. To take over what was written without encryption, "
+        "add a fallback block with an \"unencrypted\" method");
 }
 
-static const char *open_with(struct arena *arena, const struct encryption_method *method,
-                             const struct json *metas, struct str sealed, struct str *plain)
+static bool open_with(struct arena *arena, const struct encryption_method *method,
+                      const struct json *metas, struct str sealed, struct str *plain,
+                      struct diags *why)
 {
     struct str key;
-    const char *problem = key_provider_recover(method->keys, metas, &key);
 
-    if (problem || cipher_open(arena, key, method->aad, sealed, plain))
-        return problem;
-    return cstr_format(arena, "%s: the key is wrong, or the data is damaged", method->address);
+    if (!key_provider_recover(method->keys, metas, &key, why))
+        return false;
+    return cipher_open(arena, key, method->aad, sealed, plain) ||
+           diag_because(why, "%s: the key is wrong, or the data is damaged", method->address);
 }
 
-const char *codec_open(struct arena *arena, const struct codec *codec, struct str bytes,
-                       struct opened *opened)
+bool codec_open(struct arena *arena, const struct codec *codec, struct str bytes,
+                struct opened *opened, struct diags *why)
 {
     const struct json *envelope = envelope_parse(arena, bytes);
-    struct cstrs problems = {0};
+    struct cstrs causes = {0};
     struct str sealed;
 
     if (!envelope)
-        return open_plain(codec, bytes, opened);
+        return open_plain(codec, bytes, opened, why);
     if (!cstr_equal(json_get_cstr(envelope, "encryption_version"), ENVELOPE_VERSION))
-        return "it is encrypted in a format that needs a later release of tuff";
+        return diag_because(why, "it is encrypted in a format that needs a later release of tuff");
     if (!json_get_bytes(arena, envelope, "encrypted_data", &sealed))
-        return "its \"encrypted_data\" is damaged";
+        return diag_because(why, "its \"encrypted_data\" is damaged");
     for (size_t i = 0; codec && i < codec->methods.len; i++) {
         const struct encryption_method *method = &codec->methods.items[i];
         if (!method->keys)
             continue;
-        const char *problem =
-            open_with(arena, method, json_get(envelope, "meta"), sealed, &opened->plain);
+        struct diags attempt = {.arena = arena};
         opened->by_fallback = i > 0;
-        if (!problem)
-            return NULL;
-        VEC_PUSH(arena, &problems, problem);
+        if (open_with(arena, method, json_get(envelope, "meta"), sealed, &opened->plain, &attempt))
+            return true;
+        VEC_PUSH(arena, &causes, diags_cause(&attempt));
     }
-    if (!problems.len)
-        return "it is encrypted, and neither an encryption block nor TF_ENCRYPTION gives a method "
-               "for it";
-    return cstr_format(arena, "it cannot be decrypted (%s)", cstrs_join(arena, &problems, "; "));
+    if (!causes.len)
+        return diag_because(
+            why,
+            "it is encrypted, and neither an encryption block nor TF_ENCRYPTION gives a method "
+            "for it");
+    return diag_because(why, "it cannot be decrypted (%s)", cstrs_join(arena, &causes, "; "));
 }

@@ -3,12 +3,12 @@
  *
  *     {"meta":{NAME:BASE64},"encrypted_data":BASE64,"encryption_version":"v0"}
  *
- * A NULL codec writes and reads only plain text. Any thread. A function that gives text gives NULL,
- * or why it failed as a clause.
+ * A NULL codec writes and reads only plain text. Any thread.
  */
 #ifndef TUFF_STATE_ENCRYPTION_CODEC_H
 #define TUFF_STATE_ENCRYPTION_CODEC_H
 
+#include "base/diag.h"
 #include "value/codec/json.h"
 
 struct key_provider;
@@ -30,7 +30,7 @@ bool codec_encrypts(const struct codec *codec);
 const struct codec *codec_or_plain(struct arena *arena, const struct codec *codec);
 
 /* Gets the key to write with. Once it has succeeded, it always does. */
-const char *codec_prepare(const struct codec *codec);
+bool codec_prepare(const struct codec *codec, struct diags *why);
 
 /* Adds the envelope's members to the open object. The codec must encrypt, and be prepared. */
 void codec_seal(const struct codec *codec, struct json_writer *json, struct str plain);
@@ -43,7 +43,7 @@ struct opened {
     bool by_fallback; /* so it is not stored as it would be written now */
 };
 
-const char *codec_open(struct arena *arena, const struct codec *codec, struct str bytes,
-                       struct opened *opened);
+bool codec_open(struct arena *arena, const struct codec *codec, struct str bytes,
+                struct opened *opened, struct diags *why);
 
 #endif

@@ -26,9 +26,9 @@ struct key_provider *key_provider_new(const struct key_provider *model)
     return provider;
 }
 
-static const char *blame(const struct key_provider *provider, const char *problem)
+static bool blame(const struct key_provider *provider, struct diags *why)
 {
-    return problem ? cstr_format(provider->arena, "%s: %s", provider->address, problem) : NULL;
+    return diag_because(why, "%s: %s", provider->address, diags_cause(why));
 }
 
 static const char *cache_name(const struct key_request *request, const char *encoded_meta)
@@ -40,7 +40,7 @@ static const char *cache_name(const struct key_request *request, const char *enc
 }
 
 /* Called with the mutex. */
-static const char *make(struct key_provider *provider)
+static bool make(struct key_provider *provider, struct diags *why)
 {
     struct arena *arena = provider->arena;
     struct key_request request = {provider, provider->chain ? provider->chain->new_key : STR("")};
@@ -49,31 +49,29 @@ static const char *make(struct key_provider *provider)
     struct str key;
 
     json_begin_object(&json);
-    const char *problem = provider->type->make(&request, &key, &json);
-    if (problem)
-        return problem;
+    if (!provider->type->make(&request, &key, &json, why))
+        return false;
     json_end_object(&json);
     provider->new_key = key;
     provider->new_meta = bytes_to_base64(arena, buf_str(&meta));
     map_put(arena, &provider->recovered, cache_name(&request, provider->new_meta.ptr),
             &provider->new_key);
-    return NULL;
+    return true;
 }
 
-const char *key_provider_make(struct key_provider *provider)
+bool key_provider_make(struct key_provider *provider, struct diags *why)
 {
-    const char *problem = provider->chain ? key_provider_make(provider->chain) : NULL;
-
+    if (provider->chain && !key_provider_make(provider->chain, why))
+        return false;
     pthread_mutex_lock(&provider->mutex);
-    if (!problem && !provider->new_key.len)
-        problem = blame(provider, make(provider));
+    bool ok = provider->new_key.len || make(provider, why);
     pthread_mutex_unlock(&provider->mutex);
-    return problem;
+    return ok || blame(provider, why);
 }
 
 /* Called with the mutex. */
-static const char *recover(struct key_provider *provider, const struct key_request *request,
-                           const struct json *metas, struct str *key)
+static bool recover(struct key_provider *provider, const struct key_request *request,
+                    const struct json *metas, struct str *key, struct diags *why)
 {
     struct arena *arena = provider->arena;
     const char *encoded = json_get_cstr(metas, provider->meta_name);
@@ -84,32 +82,30 @@ static const char *recover(struct key_provider *provider, const struct key_reque
 
     if (known) {
         *key = *known;
-        return NULL;
+        return true;
     }
     if (json_get_bytes(arena, metas, provider->meta_name, &text))
         meta = json_parse(arena, text, NULL);
     if (encoded && !meta)
-        return "its metadata is damaged";
-    const char *problem = provider->type->recover(request, meta, key);
-    if (!problem)
+        return diag_because(why, "its metadata is damaged");
+    if (provider->type->recover(request, meta, key, why)) {
         map_put(arena, &provider->recovered, name, CLONE(arena, key));
-    else if (!encoded)
-        problem =
-            cstr_format(arena, "no metadata is stored under the name \"%s\"", provider->meta_name);
-    return problem;
+        return true;
+    }
+    if (!encoded)
+        diag_set_cause(why, "no metadata is stored under the name \"%s\"", provider->meta_name);
+    return false;
 }
 
-const char *key_provider_recover(struct key_provider *provider, const struct json *metas,
-                                 struct str *key)
+bool key_provider_recover(struct key_provider *provider, const struct json *metas, struct str *key,
+                          struct diags *why)
 {
     struct key_request request = {provider, STR("")};
-    const char *problem =
-        provider->chain ? key_provider_recover(provider->chain, metas, &request.chained) : NULL;
 
-    if (problem)
-        return problem;
+    if (provider->chain && !key_provider_recover(provider->chain, metas, &request.chained, why))
+        return false;
     pthread_mutex_lock(&provider->mutex);
-    problem = blame(provider, recover(provider, &request, metas, key));
+    bool ok = recover(provider, &request, metas, key, why);
     pthread_mutex_unlock(&provider->mutex);
-    return problem;
+    return ok || blame(provider, why);
 }

@@ -3,13 +3,14 @@
  *
  * A provider makes one new key in a command, together with metadata that is stored in the clear and
  * from which it can get that key again. It is asked for each key once. Keys live in its lasting
- * arena. Any thread. A function that gives text gives NULL, or why it failed as a clause.
+ * arena. Any thread.
  */
 #ifndef TUFF_STATE_ENCRYPTION_KEY_PROVIDER_H
 #define TUFF_STATE_ENCRYPTION_KEY_PROVIDER_H
 
 #include <pthread.h>
 
+#include "base/diag.h"
 #include "base/map.h"
 #include "value/codec/json.h"
 #include "value/value.h"
@@ -39,23 +40,23 @@ struct key_provider_type {
     const char *name;
     const struct backend_argument *arguments;
     bool chains;
-    const char *(*check)(const struct key_provider *provider); /* without any I/O */
-    const char *(*make)(const struct key_request *request, struct str *key,
-                        struct json_writer *meta);
+    bool (*check)(const struct key_provider *provider, struct diags *why); /* without any I/O */
+    bool (*make)(const struct key_request *request, struct str *key, struct json_writer *meta,
+                 struct diags *why);
     /* `meta` is NULL if none was stored. */
-    const char *(*recover)(const struct key_request *request, const struct json *meta,
-                           struct str *key);
+    bool (*recover)(const struct key_request *request, const struct json *meta, struct str *key,
+                    struct diags *why);
 };
 
 /* `model` has the members before the mutex. */
 struct key_provider *key_provider_new(const struct key_provider *model);
 
 /* Sets `new_key` and `new_meta`, which then never change, here and along the chain. */
-const char *key_provider_make(struct key_provider *provider);
+bool key_provider_make(struct key_provider *provider, struct diags *why);
 
 /* `metas` is a document's object of metadata in base64, by name. */
-const char *key_provider_recover(struct key_provider *provider, const struct json *metas,
-                                 struct str *key);
+bool key_provider_recover(struct key_provider *provider, const struct json *metas, struct str *key,
+                          struct diags *why);
 
 /* For metadata: a member that holds bytes as base64. Reading gives false for a missing one. */
 void json_field_bytes(struct json_writer *json, struct arena *arena, const char *key,

@@ -2,7 +2,7 @@
  * object_json: the pieces of JSON that the state file and the journal share.
  *
  * Readers copy what they keep, so the text may be freed afterwards. They return NULL or false with
- * reader->problem set.
+ * a cause in reader->why.
  */
 #ifndef TUFF_STATE_FILE_OBJECT_JSON_H
 #define TUFF_STATE_FILE_OBJECT_JSON_H
@@ -16,15 +16,15 @@ struct state_reader {
     struct map providers;  /* these three save parsing and keeping the same text again */
     struct map modules;
     struct map dependencies;
-    const char *problem;
-    const char *problem_at; /* in the text */
+    struct diags *why;     /* empty at first */
+    const char *failed_at; /* in the text */
 };
 
-/* Always returns false. */
+/* Keeps only the first cause, and its place. Always returns false. */
 bool reader_fail(struct state_reader *reader, const struct json *where, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* A member of that kind, or NULL if it is missing or null. Another kind sets reader->problem. */
+/* A member of that kind, or NULL if it is missing or null. Another kind fails. */
 const struct json *reader_member(struct state_reader *reader, const struct json *object,
                                  const char *key, enum json_kind kind);
 const char *reader_text(struct state_reader *reader, const struct json *object, const char *key);

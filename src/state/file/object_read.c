@@ -9,12 +9,12 @@ bool reader_fail(struct state_reader *reader, const struct json *where, const ch
 {
     va_list args;
 
-    if (reader->problem)
+    if (reader->why->errors)
         return false;
     va_start(args, format);
-    reader->problem = cstr_vformat(reader->arena, format, args);
+    diag_set_cause(reader->why, "%s", cstr_vformat(reader->arena, format, args));
     va_end(args);
-    reader->problem_at = where ? where->raw.ptr : NULL;
+    reader->failed_at = where ? where->raw.ptr : NULL;
     return false;
 }
 
@@ -314,7 +314,7 @@ struct state_object *object_read(struct state_reader *reader, const struct json 
         reader_fail(reader, item, "%s has the unknown status \"%s\"", object->addr->text, status);
     if (object->deposed && strlen(object->deposed) != DEPOSED_KEY_LENGTH)
         reader_fail(reader, item, "a deposed key of %s is not 8 characters", object->addr->text);
-    return reader->problem ? NULL : object;
+    return reader->why->errors ? NULL : object;
 }
 
 const struct state_intent *intent_read(struct state_reader *reader, const struct json *item)
@@ -332,5 +332,5 @@ const struct state_intent *intent_read(struct state_reader *reader, const struct
         intent.operation++;
     if (!intent.id || !intent.started || !cstr_equal(operation, operation_name(intent.operation)))
         reader_fail(reader, item, "an intent lacks its id, operation or time");
-    return reader->problem ? NULL : CLONE(reader->arena, &intent);
+    return reader->why->errors ? NULL : CLONE(reader->arena, &intent);
 }

@@ -90,7 +90,7 @@ static bool read_resource(struct document *document, const struct json *part)
     const char *mode = json_get_cstr(item, "mode");
     bool managed = cstr_equal(mode, "managed");
 
-    if (reader->problem)
+    if (reader->why->errors)
         return false;
     if (cstr_equal(mode, "ephemeral") || (!count_of(instances) && !json_get(item, "provider")))
         return true;
@@ -107,7 +107,7 @@ static bool read_resource(struct document *document, const struct json *part)
         reader->arena, module, managed ? MODE_MANAGED : MODE_DATA, type, name, NO_KEY);
     if (provider && !count_of(instances))
         VEC_PUSH(reader->arena, &document->state->husks, (struct state_husk){addr, provider});
-    return !reader->problem && read_instances(document, instances, addr, provider);
+    return !reader->why->errors && read_instances(document, instances, addr, provider);
 }
 
 static int find_word(const char *const words[4], const char *word)
@@ -231,17 +231,17 @@ static bool read_document(struct document *document, const struct json *root)
     const struct json *checks = reader_member(reader, root, "check_results", JSON_ARRAY);
     const struct json *extra = reader_member(reader, root, STATE_EXTRA_KEY, JSON_OBJECT);
 
-    for (size_t i = 0; i < count_of(outputs) && !reader->problem; i++)
+    for (size_t i = 0; i < count_of(outputs) && !reader->why->errors; i++)
         read_output(document, outputs->keys[i].string, &outputs->items[i]);
-    for (size_t i = 0; i < count_of(resources) && !reader->problem; i++) {
+    for (size_t i = 0; i < count_of(resources) && !reader->why->errors; i++) {
         read_resource(document, &resources->items[i]);
         arena_reset(document->trees);
     }
-    for (size_t i = 0; i < count_of(checks) && !reader->problem; i++)
+    for (size_t i = 0; i < count_of(checks) && !reader->why->errors; i++)
         read_check(document, &checks->items[i]);
-    if (extra && !reader->problem)
+    if (extra && !reader->why->errors)
         read_extra(document, extra);
-    return !reader->problem;
+    return !reader->why->errors;
 }
 
 /* Gives the line but never quotes it, because a state holds secrets. */
@@ -274,10 +274,10 @@ struct state *state_parse(struct arena *arena, struct str text, const char *name
                           struct diags *diags)
 {
     struct json_error error;
-    const char *problem;
+    struct diags why = {.arena = arena};
 
-    if (!encoding_decode(arena, text, &text, &problem)) {
-        report(diags, name, text, NULL, problem);
+    if (!encoding_decode(arena, text, &text, &why)) {
+        report(diags, name, text, NULL, diags_cause(&why));
         return NULL;
     }
     size_t invalid = utf8_find_invalid(text);
@@ -290,7 +290,7 @@ struct state *state_parse(struct arena *arena, struct str text, const char *name
     struct memory_user *outer = memory_use_for(&user);
     struct arena *outline = arena_new();
     struct document document = {
-        .reader = {.arena = arena, .scratch = arena_new_scratch()},
+        .reader = {.arena = arena, .scratch = arena_new_scratch(), .why = &why},
         .trees = arena_new_scratch(),
         .state = state_new(arena),
     };
@@ -300,7 +300,7 @@ struct state *state_parse(struct arena *arena, struct str text, const char *name
     if (!root)
         report_syntax(diags, name, text, &error);
     else if (!ok)
-        report(diags, name, text, document.reader.problem_at, document.reader.problem);
+        report(diags, name, text, document.reader.failed_at, diags_cause(&why));
     arena_free(document.trees);
     arena_free(document.reader.scratch);
     arena_free(outline);

@@ -4,10 +4,11 @@
 
 bool state_prepare_key(const struct codec *codec, struct diags *diags)
 {
-    const char *problem = codec_prepare(codec);
+    struct diags why = {.arena = diags->arena};
 
-    return !problem || diag_fail(diags, NO_RANGE, "Failed to get an encryption key",
-                                 "Nothing has been written: %s.", problem);
+    return codec_prepare(codec, &why) ||
+           diag_fail(diags, NO_RANGE, "Failed to get an encryption key",
+                     "Nothing has been written: %s.", diags_cause(&why));
 }
 
 static void seal(struct buf *out, const struct codec *codec, int64_t serial, const char *lineage,
@@ -40,13 +41,14 @@ struct state *state_decode(struct arena *arena, const struct codec *codec, struc
 {
     struct arena *transient = arena_new();
     struct opened opened = {.plain = bytes};
+    struct diags why = {.arena = transient};
     /* The parser knows an envelope too, and so a large plain state is not searched for one. */
-    const char *problem = codec ? codec_open(transient, codec, bytes, &opened) : NULL;
+    bool readable = !codec || codec_open(transient, codec, bytes, &opened, &why);
     struct state *state =
-        problem ? diag_fail_null(diags, NO_RANGE, "Failed to load state",
-                                 "tuff cannot read %s: %s. Nothing in it has been changed.", name,
-                                 problem)
-                : state_parse(arena, opened.plain, name, diags);
+        !readable ? diag_fail_null(diags, NO_RANGE, "Failed to load state",
+                                   "tuff cannot read %s: %s. Nothing in it has been changed.", name,
+                                   diags_cause(&why))
+                  : state_parse(arena, opened.plain, name, diags);
 
     if (by_fallback)
         *by_fallback = opened.by_fallback;
@@ -59,7 +61,8 @@ struct str state_reseal(struct arena *arena, const struct codec *codec, struct s
     struct buf out = {.arena = arena};
     struct opened opened;
 
-    if (!codec_encrypts(codec) || codec_open(arena, codec_or_plain(arena, codec), bytes, &opened) ||
+    if (!codec_encrypts(codec) ||
+        !codec_open(arena, codec_or_plain(arena, codec), bytes, &opened, diags_new(arena)) ||
         !opened.by_fallback)
         return bytes;
     const struct json *root = json_parse_shallow(arena, opened.plain, 1, NULL);

@@ -155,7 +155,8 @@ static const struct json *parse_record(struct arena *arena, struct str line)
                : NULL;
 }
 
-const char *journal_unseal(struct arena *arena, const struct codec *codec, struct str *text)
+bool journal_unseal(struct arena *arena, const struct codec *codec, struct str *text,
+                    struct diags *why)
 {
     struct buf plain = {.arena = arena};
     struct str line, rest = *text;
@@ -163,11 +164,9 @@ const char *journal_unseal(struct arena *arena, const struct codec *codec, struc
     for (bool more = true; more;) {
         more = str_cut(rest, STR("\n"), &line, &rest);
         struct opened opened = {0};
-        const char *problem = is_whole(line)
-                                  ? codec_open(arena, codec, str_skip(line, PAYLOAD_START), &opened)
-                                  : NULL;
-        if (problem)
-            return problem;
+        if (is_whole(line) &&
+            !codec_open(arena, codec, str_skip(line, PAYLOAD_START), &opened, why))
+            return false;
         /* Only a line that was sealed has its own end. */
         bool was_sealed = str_ends_with(opened.plain, STR("\n"));
         buf_add(&plain, was_sealed ? opened.plain : line);
@@ -175,7 +174,7 @@ const char *journal_unseal(struct arena *arena, const struct codec *codec, struc
             buf_putc(&plain, '\n');
     }
     *text = buf_str(&plain);
-    return NULL;
+    return true;
 }
 
 static const struct state_object *read_put(struct state_reader *reader, const struct json *item)
@@ -251,7 +250,7 @@ static void replay_edit(struct state_reader *reader, const struct json *record,
         VEC_PUSH(reader->scratch, &edit.put, read_put(reader, &put->items[i]));
     for (size_t i = 0; was && i < was->count; i++)
         VEC_PUSH(reader->scratch, &edit.was, read_put(reader, &was->items[i]));
-    if (reader->problem)
+    if (reader->why->errors)
         return;
     journal_edit_apply(&edit, state);
     note_edit(state->arena, replay, &edit);
@@ -297,28 +296,29 @@ static struct journal_header read_header(struct state_reader *reader, struct str
     return header;
 }
 
-struct journal_replay journal_replay(struct str text, struct state *state)
+bool journal_replay(struct str text, struct state *state, struct journal_replay *replay,
+                    struct diags *why)
 {
-    struct journal_replay replay = {0};
     struct str line;
     size_t skipped = 0;
 
+    *replay = (struct journal_replay){0};
     if (!str_cut(text, STR("\n"), &line, &text))
-        return replay;
-    struct state_reader reader = {.arena = state->arena, .scratch = arena_new_scratch()};
-    replay.header = read_header(&reader, line);
-    for (bool more = true; more && !reader.problem;) {
+        return true;
+    struct state_reader reader = {
+        .arena = state->arena, .scratch = arena_new_scratch(), .why = why};
+    replay->header = read_header(&reader, line);
+    for (bool more = true; more && !why->errors;) {
         more = str_cut(text, STR("\n"), &line, &text);
         const struct json *record = parse_record(reader.scratch, line);
         if (record) {
-            replay_record(&reader, record, &replay, state);
-            replay.damaged = skipped;
+            replay_record(&reader, record, replay, state);
+            replay->damaged = skipped;
         } else if (line.len) {
             skipped++;
         }
         arena_reset(reader.scratch);
     }
-    replay.problem = reader.problem;
     arena_free(reader.scratch);
-    return replay;
+    return !why->errors;
 }

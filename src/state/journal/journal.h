@@ -55,8 +55,9 @@ struct str journal_format_stored(struct arena *arena, int64_t edits);
 /* The record as it is written. The codec must be prepared. */
 struct str journal_seal(struct arena *arena, const struct codec *codec, struct str record);
 
-/* Replaces `text` with its plain records, damaged lines apart. Gives why not, or NULL. */
-const char *journal_unseal(struct arena *arena, const struct codec *codec, struct str *text);
+/* Replaces `text` with its plain records, damaged lines apart. */
+bool journal_unseal(struct arena *arena, const struct codec *codec, struct str *text,
+                    struct diags *why);
 
 void journal_edit_apply(const struct journal_edit *edit, struct state *state);
 
@@ -75,12 +76,12 @@ struct journal_place {
 struct journal_replay {
     struct journal_header header; /* zeroed if the journal never got as far as a whole header */
     size_t damaged;               /* records that were skipped, not counting a torn end */
-    const char *problem;          /* why the journal cannot be used at all, or NULL */
     struct map places;            /* of struct journal_place */
     int64_t edits, stored_edits;
 };
 
-/* Applies the journal `text` to `state`, whatever its header says. */
-struct journal_replay journal_replay(struct str text, struct state *state);
+/* Applies the journal `text` to `state`, whatever its header says. False if it is of no use. */
+bool journal_replay(struct str text, struct state *state, struct journal_replay *replay,
+                    struct diags *why);
 
 #endif

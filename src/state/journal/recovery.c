@@ -28,6 +28,7 @@ struct recovery {
     const char *path; /* of the journal */
     struct state *replayed;
     struct journal_replay replay;
+    struct diags *why;      /* the journal is of no use at all */
     struct cstrs conflicts; /* if a merge was tried */
 };
 
@@ -94,8 +95,8 @@ static const char *describe_misfit(const struct recovery *recovery)
     const struct state *stored = recovery->store->current;
     const struct journal_header *header = &recovery->replay.header;
 
-    if (recovery->replay.problem)
-        return cstr_format(arena, "%s.", recovery->replay.problem);
+    if (recovery->why->errors)
+        return cstr_format(arena, "%s.", diags_cause(recovery->why));
     struct cstrs addresses = recovery->conflicts.len
                                  ? recovery->conflicts
                                  : differences(arena, stored, recovery->replayed);
@@ -187,17 +188,17 @@ static bool recover_from(struct recovery *recovery, struct str text)
     const struct state *stored = recovery->store->current;
 
     recovery->replayed = state_copy(recovery->store->arena, stored);
-    const char *problem =
-        journal_unseal(recovery->store->arena, recovery->store->backend->codec, &text);
-    recovery->replay = problem ? (struct journal_replay){.problem = problem}
-                               : journal_replay(text, recovery->replayed);
+    recovery->why = diags_new(recovery->store->arena);
+    recovery->replay = (struct journal_replay){0};
+    if (!journal_unseal(recovery->store->arena, recovery->store->backend->codec, &text,
+                        recovery->why) ||
+        !journal_replay(text, recovery->replayed, &recovery->replay, recovery->why))
+        return handle_misfit(recovery);
     const struct journal_header *header = &recovery->replay.header;
     bool changes = !state_content_equal(stored, recovery->replayed);
     bool fits = cstr_equal(header->lineage, stored->lineage) &&
                 (header->serial == stored->serial || cstr_equal(header->id, stored->journal));
 
-    if (recovery->replay.problem)
-        return handle_misfit(recovery);
     if (fits && header->id && !recovery->replay.damaged)
         state_drop_announcements(recovery->replayed, header->id);
     if (fits || merge(recovery))

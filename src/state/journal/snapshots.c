@@ -156,7 +156,7 @@ bool recorder_store_last(struct recorder *recorder, struct diags *diags)
     bool stopping = signals_stop_asked() && !recorder->failed_snapshots;
 
     for (bool first = true; !state_store_write(store, recorder->state, failure); first = false) {
-        bool hopeful = !store->backend->refused && clock_seconds() < retry.deadline;
+        bool hopeful = !backend_was_refused(store->backend) && clock_seconds() < retry.deadline;
         if (hopeful && first && !signals_stop_asked())
             warn_now(recorder, failure,
                      cstr_format(recorder->arena,

@@ -39,15 +39,14 @@ static const struct backend_argument arguments[] = {
     {0},
 };
 
-static const char *check(const struct key_provider *provider)
+static bool check(const struct key_provider *provider, struct diags *why)
 {
     const char *spec = setting_text(provider->config, "key_spec", NULL);
 
     if (!setting_text(provider->config, "kms_key_id", NULL))
-        return "\"kms_key_id\" is required";
-    return cstr_equal(spec, "AES_256") || cstr_equal(spec, "AES_128")
-               ? NULL
-               : "\"key_spec\" must be \"AES_256\" or \"AES_128\"";
+        return diag_because(why, "\"kms_key_id\" is required");
+    return cstr_equal(spec, "AES_256") || cstr_equal(spec, "AES_128") ||
+           diag_because(why, "\"key_spec\" must be \"AES_256\" or \"AES_128\"");
 }
 
 /* Leaves the object open. */
@@ -101,10 +100,11 @@ static const struct value *as_s3_arguments(const struct key_provider *provider)
 }
 
 /* Both actions answer with the key. */
-static const char *call(const struct key_provider *provider, const char *action,
-                        struct json_writer *body, const struct json **answer, struct str *key)
+static bool call(const struct key_provider *provider, const char *action, struct json_writer *body,
+                 const struct json **answer, struct str *key, struct diags *why)
 {
-    struct s3 access = {.base.arena = provider->arena, .config = as_s3_arguments(provider)};
+    struct s3 access = {.base = {.arena = provider->arena, .why = why},
+                        .config = as_s3_arguments(provider)};
     struct http_response response;
 
     json_end_object(body);
@@ -112,15 +112,14 @@ static const char *call(const struct key_provider *provider, const char *action,
         s3_open_session(&access) && post(&access, action, buf_str(body->out), &response);
     aws_session_free(access.session);
     if (!answered)
-        return access.base.error;
+        return false;
     *answer = json_parse(provider->arena, response.body, NULL);
-    return json_get_bytes(provider->arena, *answer, "Plaintext", key)
-               ? NULL
-               : "KMS answered without a key";
+    return json_get_bytes(provider->arena, *answer, "Plaintext", key) ||
+           diag_because(why, "KMS answered without a key");
 }
 
-static const char *make(const struct key_request *request, struct str *key,
-                        struct json_writer *meta)
+static bool make(const struct key_request *request, struct str *key, struct json_writer *meta,
+                 struct diags *why)
 {
     const struct key_provider *provider = request->provider;
     struct buf body = {.arena = provider->arena};
@@ -129,17 +128,16 @@ static const char *make(const struct key_request *request, struct str *key,
     struct str wrapped;
 
     json_field_cstr(&json, "KeySpec", setting_text(provider->config, "key_spec", NULL));
-    const char *problem = call(provider, "GenerateDataKey", &json, &answer, key);
-    if (problem)
-        return problem;
+    if (!call(provider, "GenerateDataKey", &json, &answer, key, why))
+        return false;
     if (!json_get_bytes(provider->arena, answer, "CiphertextBlob", &wrapped))
-        return "KMS answered without the wrapped key";
+        return diag_because(why, "KMS answered without the wrapped key");
     json_field_bytes(meta, provider->arena, "ciphertext_blob", wrapped);
-    return NULL;
+    return true;
 }
 
-static const char *recover(const struct key_request *request, const struct json *meta,
-                           struct str *key)
+static bool recover(const struct key_request *request, const struct json *meta, struct str *key,
+                    struct diags *why)
 {
     const struct key_provider *provider = request->provider;
     struct buf body = {.arena = provider->arena};
@@ -148,9 +146,9 @@ static const char *recover(const struct key_request *request, const struct json 
     struct str wrapped;
 
     if (!json_get_bytes(provider->arena, meta, "ciphertext_blob", &wrapped))
-        return "its metadata is damaged";
+        return diag_because(why, "its metadata is damaged");
     json_field_bytes(&json, provider->arena, "CiphertextBlob", wrapped);
-    return call(provider, "Decrypt", &json, &answer, key);
+    return call(provider, "Decrypt", &json, &answer, key, why);
 }
 
 const struct key_provider_type key_provider_aws_kms = {

@@ -21,9 +21,10 @@ static struct cstrs command_of(const struct key_provider *provider)
     return words;
 }
 
-static const char *check(const struct key_provider *provider)
+static bool check(const struct key_provider *provider, struct diags *why)
 {
-    return command_of(provider).len ? NULL : "\"command\" must list a program and its arguments";
+    return command_of(provider).len ||
+           diag_because(why, "\"command\" must list a program and its arguments");
 }
 
 static void write_data(struct json_writer *json, const struct json *meta)
@@ -35,8 +36,8 @@ static void write_data(struct json_writer *json, const struct json *meta)
 }
 
 /* Its standard output holds keys, and so is never quoted. */
-static const char *run(const struct key_provider *provider, const struct json *meta,
-                       const struct json **answer)
+static bool run(const struct key_provider *provider, const struct json *meta,
+                const struct json **answer, struct diags *why)
 {
     struct arena *arena = provider->arena;
     struct cstrs argv = command_of(provider);
@@ -51,56 +52,52 @@ static const char *run(const struct key_provider *provider, const struct json *m
     VEC_PUSH(arena, &argv, NULL);
     if (!process_run(arena, &(struct process_spec){.argv = argv.items, .input = buf_str(&input)},
                      &result))
-        return cstr_format(arena, "cannot run %s: %s", argv.items[0], strerror(errno));
+        return diag_because(why, "cannot run %s: %s", argv.items[0], strerror(errno));
     struct str said = str_trim(result.err);
     if (result.status)
-        return cstr_format(arena, "%s exited with %d%s" STR_FMT, argv.items[0], result.status,
-                           said.len ? ": " : "", STR_ARG(said));
+        return diag_because(why, "%s exited with %d%s" STR_FMT, argv.items[0], result.status,
+                            said.len ? ": " : "", STR_ARG(said));
     str_cut(result.out, STR("\n"), &first, &rest);
     const struct json *header = json_parse(arena, first, NULL);
     if (!cstr_equal(json_get_cstr(header, "magic"), MAGIC) ||
         json_get_int(header, "version", 0) != 1)
-        return "the program's first line must be {\"magic\":\"" MAGIC "\",\"version\":1}";
+        return diag_because(why, "the program's first line must be {\"magic\":\"" MAGIC
+                                 "\",\"version\":1}");
     *answer = json_parse(arena, rest, NULL);
-    return *answer ? NULL : "the program's answer is not JSON";
+    return *answer || diag_because(why, "the program's answer is not JSON");
 }
 
-static const char *take_key(struct arena *arena, const struct json *answer, const char *name,
-                            struct str *key)
+static bool take_key(struct arena *arena, const struct json *answer, const char *name,
+                     struct str *key, struct diags *why)
 {
-    return json_get_bytes(arena, json_get(answer, "keys"), name, key)
-               ? NULL
-               : cstr_format(arena, "the program's answer has no keys.%s in base64", name);
+    return json_get_bytes(arena, json_get(answer, "keys"), name, key) ||
+           diag_because(why, "the program's answer has no keys.%s in base64", name);
 }
 
-static const char *recover(const struct key_request *request, const struct json *meta,
-                           struct str *key)
+static bool recover(const struct key_request *request, const struct json *meta, struct str *key,
+                    struct diags *why)
 {
     const struct json *answer = NULL;
-    const char *problem = run(request->provider, meta, &answer);
-
-    return problem ? problem : take_key(request->provider->arena, answer, "decryption_key", key);
+    return run(request->provider, meta, &answer, why) &&
+           take_key(request->provider->arena, answer, "decryption_key", key, why);
 }
 
 /* A key that the program cannot give again would lose the state, so that is tried first. */
-static const char *make(const struct key_request *request, struct str *key,
-                        struct json_writer *meta)
+static bool make(const struct key_request *request, struct str *key, struct json_writer *meta,
+                 struct diags *why)
 {
     const struct json *answer = NULL;
-    const char *problem = run(request->provider, NULL, &answer);
     struct str again = {0};
 
-    if (!problem)
-        problem = take_key(request->provider->arena, answer, "encryption_key", key);
-    if (!problem)
-        problem = recover(request, json_get(answer, "meta"), &again);
-    if (problem)
-        return problem;
+    if (!run(request->provider, NULL, &answer, why) ||
+        !take_key(request->provider->arena, answer, "encryption_key", key, why) ||
+        !recover(request, json_get(answer, "meta"), &again, why))
+        return false;
     write_data(meta, json_get(answer, "meta"));
-    return str_equal(*key, again)
-               ? NULL
-               : "given the metadata of its new key, the program answers with another key, so "
-                 "nothing could be decrypted later";
+    return str_equal(*key, again) ||
+           diag_because(
+               why, "given the metadata of its new key, the program answers with another key, so "
+                    "nothing could be decrypted later");
 }
 
 const struct key_provider_type key_provider_external = {

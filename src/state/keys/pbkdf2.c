@@ -60,24 +60,25 @@ static struct str passphrase_of(const struct value *config)
     return value_is_present(passphrase) ? value_as_str(passphrase) : STR("");
 }
 
-static const char *check(const struct key_provider *provider)
+static bool check(const struct key_provider *provider, struct diags *why)
 {
     struct str passphrase = passphrase_of(provider->config);
     struct derivation wanted = configured(provider->config);
 
     if (!passphrase.len == !provider->chain)
-        return "it needs either a \"passphrase\" or a \"chain\"";
+        return diag_because(why, "it needs either a \"passphrase\" or a \"chain\"");
     if (!provider->chain && passphrase.len < LEAST_PASSPHRASE)
-        return "\"passphrase\" must have at least 16 characters";
+        return diag_because(why, "\"passphrase\" must have at least 16 characters");
     if (wanted.iterations < LEAST_ITERATIONS || wanted.iterations > INT_MAX)
-        return "\"iterations\" must be from 200000 to 2147483647";
+        return diag_because(why, "\"iterations\" must be from 200000 to 2147483647");
     if (!is_length(wanted.key_length) || !is_length(salt_length(provider->config)))
-        return "\"key_length\" and \"salt_length\" must be from 1 to 65536";
-    return hash_named(wanted.hash) ? NULL : "\"hash_function\" must be \"sha256\" or \"sha512\"";
+        return diag_because(why, "\"key_length\" and \"salt_length\" must be from 1 to 65536");
+    return hash_named(wanted.hash) ||
+           diag_because(why, "\"hash_function\" must be \"sha256\" or \"sha512\"");
 }
 
-static const char *derive(const struct key_request *request, const struct derivation *how,
-                          struct str *key)
+static bool derive(const struct key_request *request, const struct derivation *how, struct str *key,
+                   struct diags *why)
 {
     const struct key_provider *provider = request->provider;
     struct str secret = provider->chain ? request->chained : passphrase_of(provider->config);
@@ -86,13 +87,13 @@ static const char *derive(const struct key_request *request, const struct deriva
     if (!PKCS5_PBKDF2_HMAC(secret.ptr, (int)secret.len, (const unsigned char *)how->salt.ptr,
                            (int)how->salt.len, (int)how->iterations, hash_named(how->hash),
                            (int)how->key_length, bytes))
-        return "OpenSSL will not derive a key with these settings";
+        return diag_because(why, "OpenSSL will not derive a key with these settings");
     *key = (struct str){(const char *)bytes, (size_t)how->key_length};
-    return NULL;
+    return true;
 }
 
-static const char *make(const struct key_request *request, struct str *key,
-                        struct json_writer *meta)
+static bool make(const struct key_request *request, struct str *key, struct json_writer *meta,
+                 struct diags *why)
 {
     struct arena *arena = request->provider->arena;
     struct derivation how = configured(request->provider->config);
@@ -105,11 +106,11 @@ static const char *make(const struct key_request *request, struct str *key,
     json_field_int(meta, "iterations", how.iterations);
     json_field_cstr(meta, "hash_function", how.hash);
     json_field_int(meta, "key_length", how.key_length);
-    return derive(request, &how, key);
+    return derive(request, &how, key, why);
 }
 
-static const char *recover(const struct key_request *request, const struct json *meta,
-                           struct str *key)
+static bool recover(const struct key_request *request, const struct json *meta, struct str *key,
+                    struct diags *why)
 {
     struct derivation how = {
         .iterations = json_get_int(meta, "iterations", 0),
@@ -120,8 +121,8 @@ static const char *recover(const struct key_request *request, const struct json 
     if (!json_get_bytes(request->provider->arena, meta, "salt", &how.salt) ||
         !is_length((int64_t)how.salt.len) || !is_length(how.key_length) || how.iterations < 1 ||
         how.iterations > INT_MAX || !hash_named(how.hash))
-        return "its metadata is damaged";
-    return derive(request, &how, key);
+        return diag_because(why, "its metadata is damaged");
+    return derive(request, &how, key, why);
 }
 
 const struct key_provider_type key_provider_pbkdf2 = {

@@ -198,10 +198,10 @@ const struct value *decoded_collection(struct arena *arena, const struct type *t
 
 struct reader {
     struct arena *arena;
-    struct value_problem *problem;
+    struct diags *why;
 };
 
-#define FAIL(reader, ...) problem_report((reader)->arena, (reader)->problem, __VA_ARGS__)
+#define FAIL(reader, ...) value_misfit((reader)->why, __VA_ARGS__)
 
 static const struct value *read_value(const struct reader *reader, const struct json *json,
                                       const struct type *type, const struct path *path);
@@ -286,9 +286,9 @@ static const struct value *read_value(const struct reader *reader, const struct 
 }
 
 const struct value *value_from_json(struct arena *arena, const struct json *json,
-                                    const struct type *type, struct value_problem *problem)
+                                    const struct type *type, struct diags *why)
 {
-    return read_value(&(struct reader){arena, problem}, json, type, NULL);
+    return read_value(&(struct reader){arena, why}, json, type, NULL);
 }
 
 static const struct value *plain_container(struct arena *arena, const struct json *json)

@@ -130,12 +130,12 @@ void value_write_msgpack(struct buf *out, const struct value *value, const struc
 
 struct reader {
     struct arena *arena;
-    struct value_problem *problem;
+    struct diags *why;
     struct str input;
     unsigned depth;
 };
 
-#define FAIL(reader, ...) problem_report((reader)->arena, (reader)->problem, __VA_ARGS__)
+#define FAIL(reader, ...) value_misfit((reader)->why, __VA_ARGS__)
 
 static const struct value *read_value(struct reader *reader, const struct type *type,
                                       const struct path *path);
@@ -350,8 +350,7 @@ static const struct value *read_value(struct reader *reader, const struct type *
 }
 
 const struct value *value_from_msgpack(struct arena *arena, struct str bytes,
-                                       const struct type *type, struct value_problem *problem)
+                                       const struct type *type, struct diags *why)
 {
-    return read_value(&(struct reader){.arena = arena, .problem = problem, .input = bytes}, type,
-                      NULL);
+    return read_value(&(struct reader){.arena = arena, .why = why, .input = bytes}, type, NULL);
 }

@@ -3,19 +3,17 @@
 #include "install/fetch/remote.h"
 #include "install/settings/credentials.h"
 
-const char *backend_find_host(struct arena *arena, const char *host, const char **api_url,
-                              const char **token)
+bool backend_find_host(struct arena *arena, const char *host, const char **api_url,
+                       const char **token, struct diags *why)
 {
     struct diags *diags = diags_new(arena);
     struct installer *installer = installer_new(arena, &(struct install_observer){0}, diags);
 
     if (!installer)
-        return cstr_format(arena, "the CLI configuration is invalid: %s", diags_cause(diags));
-    const char *problem = *token ? NULL : credentials_token(installer, host, token);
-    if (problem)
-        return problem;
+        return diag_because(why, "the CLI configuration is invalid: %s", diags_cause(diags));
+    if (!*token && !credentials_token(installer, host, token, why))
+        return false;
     /* Each name is of a later release of the same API, and a host need not list them all. */
-    if (!remote_service_url(installer, host, "tfe.v2.1", "", api_url))
-        return NULL;
-    return remote_service_url(installer, host, "tfe.v2", "", api_url);
+    return remote_service_url(installer, host, "tfe.v2.1", "", api_url, why) ||
+           remote_service_url(installer, host, "tfe.v2", "", api_url, why);
 }

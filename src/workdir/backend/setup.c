@@ -95,7 +95,7 @@ static bool decrypt(struct workdir *workdir, struct arena *arena, struct str *te
     if (!envelope_parse(arena, *text))
         return true;
     const struct encryption *encryption = workdir_encryption(workdir);
-    if (!encryption || codec_open(arena, encryption->state, *text, &opened))
+    if (!encryption || !codec_open(arena, encryption->state, *text, &opened, diags_new(arena)))
         return false;
     *text = opened.plain;
     return true;
@@ -114,7 +114,7 @@ struct cstrs backend_state_providers(struct workdir *workdir)
         state_locate_for_surgery(&silent, &spec) ? backend_open(&spec, silent.diags) : NULL;
     if (backend && read_text(backend, backend->arena, &text, silent.diags) &&
         decrypt(&silent, backend->arena, &text) &&
-        encoding_decode(backend->arena, text, &text, &(const char *){NULL}))
+        encoding_decode(backend->arena, text, &text, NULL))
         sources = state_scan_provider_sources(workdir->arena, text);
     backend_close(backend);
     return sources;

@@ -117,14 +117,14 @@ static const struct value *read_arguments(struct method_reader *reader, const st
 static bool check_provider(struct method_reader *reader, const struct key_provider *provider,
                            struct range range)
 {
-    const char *problem = provider->type->check(provider);
+    struct diags why = {.arena = provider->arena};
 
+    provider->type->check(provider, &why);
     MAP_EACH (const struct key_provider *, other, &reader->providers)
         if (cstr_equal(other->meta_name, provider->meta_name))
-            problem = cstr_format(provider->arena, "%s has the same encrypted_metadata_alias",
-                                  other->address);
-    return !problem || diag_fail(reader->workdir->diags, range, invalid, "%s cannot be used: %s.",
-                                 provider->address, problem);
+            diag_set_cause(&why, "%s has the same encrypted_metadata_alias", other->address);
+    return !why.errors || diag_fail(reader->workdir->diags, range, invalid,
+                                    "%s cannot be used: %s.", provider->address, diags_cause(&why));
 }
 
 static struct key_provider *provider_named_by(struct method_reader *reader, const struct expr *expr,

@@ -111,6 +111,15 @@ def test_journal_of_version_2_is_recovered_and_needs_its_key(project):
     assert listed(project) == ["terraform_data.first", "terraform_data.gate"]
 
 
+def test_a_journal_under_the_old_key_is_recovered_after_a_change_of_key(project):
+    encrypt(project).write(HOLDER + GATED)
+    with at_the_gate(project, env={"TF_STATE_PERSIST_INTERVAL": "999"}) as apply:
+        kill(apply)
+    encrypt(project, fixed_key(), method("new"), target("state", "aes_gcm.new", "aes_gcm.main"))
+    assert "Recovered from an interrupted apply" in project.plan().text
+    assert "terraform_data.first" in listed(project)
+
+
 def test_a_state_that_cannot_be_stored_is_kept_encrypted(project):
     encrypt(project).write(HOLDER + GATED)
     with at_the_gate(project, env={"TF_STATE_PERSIST_INTERVAL": "999"}) as apply:

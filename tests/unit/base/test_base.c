@@ -147,6 +147,21 @@ TEST(positions_in_a_long_file_are_those_counted_from_its_start)
     }
 }
 
+TEST(a_cause_replaces_an_earlier_cause_and_nothing_else)
+{
+    struct diags why = {.arena = test_arena()}, reported = {.arena = test_arena()};
+
+    assert_false(diag_because(&why, "the key is %s.", "wrong"));
+    diag_set_cause(&why, "in a, %s", diags_cause(&why));
+    assert_int_equal(why.errors, 1);
+    assert_string_equal(diags_cause(&why), "in a, the key is wrong");
+
+    diag_error(&reported, NO_RANGE, "Failed", "As asked.");
+    diag_set_cause(&reported, "it is late");
+    assert_int_equal(reported.errors, 2);
+    assert_string_equal(diags_cause(&reported), "As asked");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -160,6 +175,7 @@ int main(void)
         cmocka_unit_test(a_child_gets_large_input_and_our_environment_changes),
         cmocka_unit_test(a_missing_program_is_not_an_exit_code),
         cmocka_unit_test(diagnostics_sort_by_place_and_lose_repeats),
+        cmocka_unit_test(a_cause_replaces_an_earlier_cause_and_nothing_else),
         cmocka_unit_test(only_a_near_name_is_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,10 +4,10 @@
 static const char *decoded(struct str bytes)
 {
     struct str text;
-    const char *problem;
+    struct diags why = {.arena = test_arena()};
 
-    return encoding_decode(test_arena(), bytes, &text, &problem) ? str_to_cstr(test_arena(), text)
-                                                                 : problem;
+    return encoding_decode(test_arena(), bytes, &text, &why) ? str_to_cstr(test_arena(), text)
+                                                             : diags_cause(&why);
 }
 
 TEST(utf8_loses_only_its_byte_order_mark)

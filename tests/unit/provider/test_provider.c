@@ -12,11 +12,13 @@ TEST(handshakes_that_are_accepted)
 {
     struct plugin_endpoint endpoint;
 
-    assert_null(handshake_parse(test_arena(), STR("1|6|unix|/tmp/p|grpc|"), &endpoint));
+    assert_true(handshake_parse(STR("1|6|unix|/tmp/p|grpc|"), &endpoint, diags_new(test_arena())));
     assert_int_equal(endpoint.protocol, 6);
-    assert_null(handshake_parse(test_arena(), STR("1|5|tcp|127.0.0.1:1234|grpc"), &endpoint));
+    assert_true(
+        handshake_parse(STR("1|5|tcp|127.0.0.1:1234|grpc"), &endpoint, diags_new(test_arena())));
     assert_int_equal(ntohs(((struct sockaddr_in *)&endpoint.address.socket)->sin_port), 1234);
-    assert_null(handshake_parse(test_arena(), STR("1|5|tcp|[::1]:1|grpc||true"), &endpoint));
+    assert_true(
+        handshake_parse(STR("1|5|tcp|[::1]:1|grpc||true"), &endpoint, diags_new(test_arena())));
     assert_int_equal(endpoint.address.socket.ss_family, AF_INET6);
 }
 
@@ -35,7 +37,7 @@ TEST(handshakes_that_are_refused)
     struct plugin_endpoint endpoint;
 
     for (size_t i = 0; i < COUNT_OF(lines); i++)
-        assert_non_null(handshake_parse(test_arena(), str_from(lines[i]), &endpoint));
+        assert_false(handshake_parse(str_from(lines[i]), &endpoint, diags_new(test_arena())));
 }
 
 TEST(only_a_crash_is_kept_of_what_follows_the_handshake)
@@ -99,10 +101,10 @@ TEST(any_changed_byte_of_an_image_is_noticed)
 
 TEST(a_schema_that_is_cut_short_fails_the_check)
 {
-    assert_null(catalog_check(test_arena(), image_with_schema(SMALL_SCHEMA)));
+    assert_true(catalog_check(image_with_schema(SMALL_SCHEMA), diags_new(test_arena())));
     for (size_t len = 3; len < SMALL_SCHEMA.len; len++)
-        assert_non_null(
-            catalog_check(test_arena(), image_with_schema(str_slice(SMALL_SCHEMA, 0, len))));
+        assert_false(catalog_check(image_with_schema(str_slice(SMALL_SCHEMA, 0, len)),
+                                   diags_new(test_arena())));
 }
 
 TEST(pruning_stops_at_values_of_any_type)

@@ -67,9 +67,9 @@ TEST(msgpack_cut_short_or_damaged_is_refused_or_conforms)
     struct str whole = packed(value, value->type);
 
     for (size_t length = 0; length < whole.len; length++) {
-        struct value_problem problem = {0};
-        assert_null(value_from_msgpack(arena, str_slice(whole, 0, length), value->type, &problem));
-        assert_non_null(problem.message);
+        struct diags why = {.arena = arena};
+        assert_null(value_from_msgpack(arena, str_slice(whole, 0, length), value->type, &why));
+        assert_int_equal(why.errors, 1);
 
         char *damaged = arena_copy(arena, whole.ptr, whole.len);
         damaged[length] = (char)0xDD; /* an array of some thousand million items */
@@ -83,16 +83,16 @@ TEST(stored_json_may_omit_attributes_but_not_invent_them)
 {
     struct arena *arena = test_arena();
     const struct type *type = type_of("object({a = string, b = list(number)})");
-    struct value_problem problem;
+    struct diags why = {.arena = arena};
 
     assert_string_equal(
         json_of(value_from_json(arena, json_parse(arena, STR("{\"a\":1.50}"), NULL), type, NULL)),
         "{\"a\":\"1.50\",\"b\":null}");
-    assert_null(value_from_json(arena, json_parse(arena, STR("{\"c\":1}"), NULL), type, &problem));
-    assert_string_equal(problem.message, "unsupported attribute \"c\"");
+    assert_null(value_from_json(arena, json_parse(arena, STR("{\"c\":1}"), NULL), type, &why));
+    assert_string_equal(diags_cause(&why), "unsupported attribute \"c\"");
     assert_null(
-        value_from_json(arena, json_parse(arena, STR("{\"b\":[1,true]}"), NULL), type, &problem));
-    assert_string_equal(path_describe(arena, problem.path), "b[1]");
+        value_from_json(arena, json_parse(arena, STR("{\"b\":[1,true]}"), NULL), type, &why));
+    assert_true(cstr_starts_with(diags_cause(&why), "attribute \"b\": element 1: "));
 }
 
 TEST(types_read_back_with_their_optional_attributes)

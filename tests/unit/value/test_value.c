@@ -198,10 +198,9 @@ TEST(conversion_problems_say_where_but_keep_secrets)
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct value_problem problem;
-        assert_null(
-            value_convert(test_arena(), value_of(cases[i][0]), type_of(cases[i][1]), &problem));
-        assert_string_equal(problem.message, cases[i][2]);
+        struct diags why = {.arena = test_arena()};
+        assert_null(value_convert(test_arena(), value_of(cases[i][0]), type_of(cases[i][1]), &why));
+        assert_string_equal(diags_cause(&why), cases[i][2]);
     }
 }
 

@@ -33,13 +33,13 @@ static bool holds_a_platform(struct arena *arena, const char *dir)
     return false;
 }
 
-static const char *list_versions(struct installer *installer, const struct install_method *method,
-                                 const char *source, struct versions *versions)
+static bool list_versions(struct installer *installer, const struct install_method *method,
+                          const char *source, struct versions *versions, struct diags *why)
 {
     struct arena *arena = installer->arena;
     struct cstrs names = {0};
     if (!dir_exists(method->location))
-        return cstr_format(arena, "there is no folder %s", method->location);
+        return diag_because(why, "there is no folder %s", method->location);
     const char *dir = provider_folder(arena, method->location, source);
     const char *prefix = cstr_format(arena, "terraform-provider-%s_", filepath_base(source));
     if (dir)
@@ -53,23 +53,25 @@ static const char *list_versions(struct installer *installer, const struct insta
             versions_add_text(arena, versions, *name);
         }
     }
-    return NULL;
+    return true;
 }
 
-static const char *find_offer(struct installer *installer, const struct install_method *method,
-                              const struct package_query *query, struct package_offer *offer)
+static bool find_offer(struct installer *installer, const struct install_method *method,
+                       const struct package_query *query, struct package_offer *offer,
+                       struct diags *why)
 {
+    (void)why;
     struct arena *arena = installer->arena;
     const char *dir = provider_folder(arena, method->location, query->source);
     if (!dir)
-        return NULL;
+        return true;
     const char *unpacked = cstr_format(arena, "%s/%s/%s", dir, query->version, query->platform);
     const char *zip = filepath_join(arena, dir, package_zip_name(arena, query));
     if (dir_exists(unpacked))
         *offer = (struct package_offer){.kind = OFFER_FOLDER, .location = unpacked};
     else if (file_exists(zip))
         *offer = (struct package_offer){.kind = OFFER_ZIP, .location = zip};
-    return NULL;
+    return true;
 }
 
 const struct origin_ops origin_folder = {list_versions, find_offer};

@@ -13,45 +13,46 @@ static const char *host_of(struct arena *arena, const char *text)
 }
 
 /* Leaves `document` NULL if the mirror does not have it. */
-static const char *get_document(struct installer *installer, const struct install_method *method,
-                                const char *source, const char *name,
-                                struct http_response *response, const struct json **document)
+static bool get_document(struct installer *installer, const struct install_method *method,
+                         const char *source, const char *name, struct http_response *response,
+                         const struct json **document, struct diags *why)
 {
     struct arena *arena = installer->arena;
     const char *base = method->location;
     const char *url = cstr_format(arena, "%s%s%s/%s.json", base,
                                   cstr_ends_with(base, "/") ? "" : "/", source, name);
     *document = NULL;
-    const char *problem = remote_get_json(installer, url, host_of(arena, base), response, document);
-    return response->status == 404 ? NULL : problem;
+    return remote_get_json(installer, url, host_of(arena, base), response, document, why) ||
+           response->status == 404;
 }
 
-static const char *list_versions(struct installer *installer, const struct install_method *method,
-                                 const char *source, struct versions *versions)
+static bool list_versions(struct installer *installer, const struct install_method *method,
+                          const char *source, struct versions *versions, struct diags *why)
 {
     struct http_response response;
     const struct json *index;
-    const char *problem = get_document(installer, method, source, "index", &response, &index);
+    bool ok = get_document(installer, method, source, "index", &response, &index, why);
     const struct json *listed = json_get(index, "versions");
     for (size_t i = 0; listed && listed->kind == JSON_OBJECT && i < listed->count; i++)
         versions_add_text(installer->arena, versions, listed->keys[i].string.ptr);
-    return problem;
+    return ok;
 }
 
-static const char *find_offer(struct installer *installer, const struct install_method *method,
-                              const struct package_query *query, struct package_offer *offer)
+static bool find_offer(struct installer *installer, const struct install_method *method,
+                       const struct package_query *query, struct package_offer *offer,
+                       struct diags *why)
 {
     struct arena *arena = installer->arena;
     struct http_response response;
     const struct json *release;
-    const char *problem =
-        get_document(installer, method, query->source, query->version, &response, &release);
+    bool ok =
+        get_document(installer, method, query->source, query->version, &response, &release, why);
     const struct json *archive = json_get(json_get(release, "archives"), query->platform);
     if (!archive)
-        return problem;
+        return ok;
     const char *url = json_get_cstr(archive, "url");
     if (!url || !(url = url_resolve(arena, response.url, url)))
-        return "the mirror gives no valid address for the package";
+        return diag_because(why, "the mirror gives no valid address for the package");
 
     *offer = (struct package_offer){.kind = OFFER_URL, .location = url};
     if (cstr_equal(host_of(arena, url), host_of(arena, method->location)))
@@ -60,7 +61,7 @@ static const char *find_offer(struct installer *installer, const struct install_
     for (size_t i = 0; hashes && hashes->kind == JSON_ARRAY && i < hashes->count; i++)
         if (hashes->items[i].kind == JSON_STRING)
             VEC_PUSH(arena, &offer->expected, hashes->items[i].string.ptr);
-    return NULL;
+    return true;
 }
 
 const struct origin_ops origin_network_mirror = {list_versions, find_offer};

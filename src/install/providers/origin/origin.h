@@ -1,8 +1,8 @@
 /*
  * origin: the places that offer providers: registries, network mirrors and folders.
  *
- * Any thread. Functions that return text return why they failed, or NULL. Not having a provider
- * is no failure: it adds no versions, or leaves the offer's location NULL.
+ * Any thread. Not having a provider is no failure: it adds no versions, or leaves the offer's
+ * location NULL.
  */
 #ifndef TUFF_INSTALL_PROVIDERS_ORIGIN_ORIGIN_H
 #define TUFF_INSTALL_PROVIDERS_ORIGIN_ORIGIN_H
@@ -29,10 +29,10 @@ struct package_offer {
 };
 
 struct origin_ops {
-    const char *(*versions)(struct installer *, const struct install_method *, const char *source,
-                            struct versions *);
-    const char *(*offer)(struct installer *, const struct install_method *,
-                         const struct package_query *, struct package_offer *);
+    bool (*versions)(struct installer *, const struct install_method *, const char *source,
+                     struct versions *, struct diags *why);
+    bool (*offer)(struct installer *, const struct install_method *, const struct package_query *,
+                  struct package_offer *, struct diags *why);
 };
 
 extern const struct origin_ops origin_registry, origin_network_mirror, origin_folder;

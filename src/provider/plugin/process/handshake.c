@@ -4,7 +4,7 @@ enum { CORE_VERSION, PROTOCOL, NETWORK, ADDRESS, TRANSPORT, CERTIFICATE, PART_CO
 enum { MAX_QUOTED = 200 };
 
 /* 1|5|unix|/tmp/plugin123|grpc|certificate, where the last two may be missing. */
-const char *handshake_parse(struct arena *arena, struct str line, struct plugin_endpoint *endpoint)
+bool handshake_parse(struct str line, struct plugin_endpoint *endpoint, struct diags *why)
 {
     struct str parts[PART_COUNT] = {0};
     struct str rest = line;
@@ -14,16 +14,16 @@ const char *handshake_parse(struct arena *arena, struct str line, struct plugin_
         i++;
 
     if (!str_is(parts[CORE_VERSION], "1") || !str_to_int64(parts[PROTOCOL], &protocol))
-        return cstr_format(arena, "printed \"%.*s\" where a plugin's handshake was expected",
-                           (int)(line.len < MAX_QUOTED ? line.len : MAX_QUOTED), line.ptr);
+        return diag_because(why, "printed \"%.*s\" where a plugin's handshake was expected",
+                            (int)(line.len < MAX_QUOTED ? line.len : MAX_QUOTED), line.ptr);
     if ((protocol != 5 && protocol != 6) || !str_is(parts[TRANSPORT], "grpc"))
-        return cstr_format(arena,
-                           "speaks version %lld of the plugin protocol, but tuff speaks only 5 "
-                           "and 6, over gRPC",
-                           (long long)protocol);
+        return diag_because(why,
+                            "speaks version %lld of the plugin protocol, but tuff speaks only 5 "
+                            "and 6, over gRPC",
+                            (long long)protocol);
     if (!grpc_address_parse(parts[NETWORK], parts[ADDRESS], &endpoint->address))
-        return cstr_format(arena, "announced the unusable address " STR_FMT ":" STR_FMT,
-                           STR_ARG(parts[NETWORK]), STR_ARG(parts[ADDRESS]));
+        return diag_because(why, "announced the unusable address " STR_FMT ":" STR_FMT,
+                            STR_ARG(parts[NETWORK]), STR_ARG(parts[ADDRESS]));
     endpoint->protocol = (int)protocol;
-    return NULL;
+    return true;
 }

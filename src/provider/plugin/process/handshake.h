@@ -2,6 +2,7 @@
 #ifndef TUFF_PROVIDER_PLUGIN_PROCESS_HANDSHAKE_H
 #define TUFF_PROVIDER_PLUGIN_PROCESS_HANDSHAKE_H
 
+#include "base/diag.h"
 #include "provider/plugin/wire/grpc.h"
 
 struct plugin_endpoint {
@@ -9,7 +10,7 @@ struct plugin_endpoint {
     struct grpc_address address;
 };
 
-/* NULL, or what is wrong, as a phrase in `arena` with the provider as its subject. */
-const char *handshake_parse(struct arena *arena, struct str line, struct plugin_endpoint *endpoint);
+/* A cause is a phrase with the provider as its subject. */
+bool handshake_parse(struct str line, struct plugin_endpoint *endpoint, struct diags *why);
 
 #endif

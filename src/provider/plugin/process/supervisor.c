@@ -124,10 +124,10 @@ static struct grpc_connection *open_stream(const struct watch *watch, const char
 static void accept_handshake(struct watch *watch)
 {
     struct supervisor *supervisor = watch->supervisor;
-    const char *problem = handshake_parse(supervisor->arena, buf_str(&watch->output.first_line),
-                                          &supervisor->endpoint);
-    if (problem) {
-        kill_child(watch, problem);
+    struct diags why = {.arena = supervisor->arena};
+
+    if (!handshake_parse(buf_str(&watch->output.first_line), &supervisor->endpoint, &why)) {
+        kill_child(watch, diags_cause(&why));
         return;
     }
 

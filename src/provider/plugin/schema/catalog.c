@@ -34,23 +34,25 @@ static const void *decode_entry(struct schema_decoder *decoder, const struct ima
     return schema;
 }
 
-const char *catalog_check(struct arena *arena, const struct image *image)
+bool catalog_check(const struct image *image, struct diags *why)
 {
     struct arena *scratch = arena_new_scratch();
-    struct schema_decoder decoder = {
-        .arena = scratch, .scratch = scratch, .protocol = (int)image->protocol, .check_only = true};
-    const char *problem = NULL;
+    struct schema_decoder decoder = {.arena = scratch,
+                                     .scratch = scratch,
+                                     .protocol = (int)image->protocol,
+                                     .check_only = true,
+                                     .why = why};
+    bool ok = true;
 
-    for (size_t i = 0; i < image->count && !problem; i++) {
+    for (size_t i = 0; i < image->count && ok; i++) {
         const char *name = image_name(image, &image->entries[i]);
 
-        if (!decode_entry(&decoder, image, &image->entries[i]))
-            problem = cstr_format(arena, "in %s, %s", *name ? name : "its configuration",
-                                  decoder.problem);
+        ok = decode_entry(&decoder, image, &image->entries[i]) ||
+             diag_because(why, "in %s, %s", *name ? name : "its configuration", diags_cause(why));
         arena_reset(scratch);
     }
     arena_free(scratch);
-    return problem;
+    return ok;
 }
 
 struct catalog *catalog_new(struct arena *arena, const struct image *image)

@@ -7,8 +7,8 @@
 
 struct catalog;
 
-/* NULL if every part of `image` can be decoded; otherwise what is wrong, in `arena`. */
-const char *catalog_check(struct arena *arena, const struct image *image);
+/* Whether every part of `image` can be decoded. */
+bool catalog_check(const struct image *image, struct diags *why);
 
 /* Keeps `image`, which must have passed the check. Results live in `arena`, a lasting one. */
 struct catalog *catalog_new(struct arena *arena, const struct image *image);

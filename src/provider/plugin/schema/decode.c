@@ -10,8 +10,8 @@ static const enum nesting nestings[] = {NESTING_NONE, NESTING_SINGLE, NESTING_LI
 
 static void *fail(struct schema_decoder *decoder, const char *name, const char *problem)
 {
-    decoder->problem = name ? cstr_format(decoder->scratch, "\"%s\" %s", name, problem) : problem;
-    return NULL;
+    return name ? diag_because_null(decoder->why, "\"%s\" %s", name, problem)
+                : diag_because_null(decoder->why, "%s", problem);
 }
 
 static void *unpack(struct schema_decoder *decoder, const ProtobufCMessageDescriptor *descriptor,

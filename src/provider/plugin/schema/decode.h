@@ -8,8 +8,8 @@ struct schema_decoder {
     struct arena *arena;   /* for results */
     struct arena *scratch; /* may be the same */
     int protocol;
-    bool check_only;     /* results are unfinished, and good only as a sign of success */
-    const char *problem; /* after NULL */
+    bool check_only; /* results are unfinished, and good only as a sign of success */
+    struct diags *why;
 };
 
 struct described_function {

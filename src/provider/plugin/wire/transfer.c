@@ -15,24 +15,15 @@ Wire__Value *value_to_wire(struct arena *arena, const struct value *value, const
 }
 
 const struct value *value_from_wire(struct arena *arena, const Wire__Value *wire,
-                                    const struct type *type, const char **problem)
+                                    const struct type *type, struct diags *why)
 {
-    struct value_problem found = {.message = "it is not valid JSON"};
-    const struct value *value;
-
-    if (wire && wire->msgpack.len > 0) {
-        value = value_from_msgpack(arena, str_from_wire(wire->msgpack), type, &found);
-    } else if (wire && wire->json.len > 0) {
-        const struct json *json = json_parse(arena, str_from_wire(wire->json), NULL);
-        value = json ? value_from_json(arena, json, type, &found) : NULL;
-    } else {
-        value = value_null(arena, type);
-    }
-    if (!value)
-        *problem = found.path ? cstr_format(arena, "at %s, %s", path_describe(arena, found.path),
-                                            found.message)
-                              : found.message;
-    return value;
+    if (wire && wire->msgpack.len > 0)
+        return value_from_msgpack(arena, str_from_wire(wire->msgpack), type, why);
+    if (!wire || wire->json.len == 0)
+        return value_null(arena, type);
+    const struct json *json = json_parse(arena, str_from_wire(wire->json), NULL);
+    return json ? value_from_json(arena, json, type, why)
+                : diag_because_null(why, "it is not valid JSON");
 }
 
 Wire__Identity *identity_to_wire(const struct provider_call *call, const struct value *identity)

@@ -10,7 +10,7 @@ Wire__Value *value_to_wire(struct arena *arena, const struct value *value, const
 
 /* A missing value is a null. NULL if it is malformed or of another type. */
 const struct value *value_from_wire(struct arena *arena, const Wire__Value *wire,
-                                    const struct type *type, const char **problem);
+                                    const struct type *type, struct diags *why);
 
 /* NULL if the call's type has no identity, or `identity` is NULL or a null. */
 Wire__Identity *identity_to_wire(const struct provider_call *call, const struct value *identity);

@@ -16,7 +16,7 @@ enum { RENEWAL_MARGIN_SECONDS = 120 };
 /* Passes on why signing in failed. */
 static bool fail_login(struct azure *azure)
 {
-    backend_fail(&azure->base, "%s", diags_cause(azure->login.diags));
+    diag_set_cause(azure->base.why, "%s", diags_cause(azure->login.diags));
     diags_truncate(azure->login.diags, 0);
     return false;
 }
@@ -38,8 +38,8 @@ static const struct json *ask_manager(struct azure *azure, const char *method, c
     if (!subscription)
         subscription = azure->login.subscription;
     if (!group || !subscription) {
-        backend_fail(
-            &azure->base,
+        diag_set_cause(
+            azure->base.why,
             "looking up the account needs \"resource_group_name\" and \"subscription_id\". "
             "Give those, or \"access_key\", \"sas_token\" or \"use_azuread_auth\"");
         return NULL;
@@ -79,7 +79,7 @@ static bool find_credentials(struct azure *azure)
     }
     return (bytes_from_base64(azure->base.arena, str_from(key), &azure->access_key) &&
             azure->access_key.len) ||
-           backend_fail(&azure->base, "the account's access key is not in base64");
+           diag_because(azure->base.why, "the account's access key is not in base64");
 }
 
 /* Whoever may fetch the key but not read the account gets the usual address. NULL on failure. */
@@ -96,7 +96,7 @@ static const char *find_endpoint(struct azure *azure)
         return cstr_format(azure->base.arena, "https://%s.blob.%s", azure->account,
                            azure->login.cloud.storage_suffix);
     if (reply && !url)
-        backend_fail(&azure->base, "the account has no blob endpoint");
+        diag_set_cause(azure->base.why, "the account has no blob endpoint");
     return azure_base_url(azure->base.arena, url);
 }
 
@@ -183,7 +183,7 @@ bool azure_send(struct azure *azure, struct arena *arena, const struct http_requ
         if (!authorise(azure, &attempt))
             return false;
         if (!http_send(arena, &attempt, response))
-            return backend_fail(&azure->base, "%s", response->error);
+            return diag_because(azure->base.why, "%s", response->error);
         if (renewed || !azure->token.value || response->status != 401)
             return true;
         azure->token.expires = 0;

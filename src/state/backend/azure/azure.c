@@ -64,10 +64,12 @@ static bool read_encryption(struct azure *azure)
     if (!encoded)
         return true;
     if (azure->encryption_scope)
-        return backend_fail(
-            &azure->base, "\"customer_provided_key\" and \"encryption_scope\" exclude each other");
+        return diag_because(
+            azure->base.why,
+            "\"customer_provided_key\" and \"encryption_scope\" exclude each other");
     if (!bytes_from_base64(arena, str_from(encoded), &key) || key.len != KEY_BYTES)
-        return backend_fail(&azure->base, "\"customer_provided_key\" must be 32 bytes in base64");
+        return diag_because(azure->base.why,
+                            "\"customer_provided_key\" must be 32 bytes in base64");
     VEC_PUSH(arena, headers, {"x-ms-encryption-algorithm", "AES256"});
     VEC_PUSH(arena, headers, {"x-ms-encryption-key", bytes_to_base64(arena, key).ptr});
     VEC_PUSH(arena, headers,
@@ -85,10 +87,10 @@ static bool azure_configure(struct backend *backend, const struct backend_spec *
     azure->container = setting_text(spec->config, "container_name", NULL);
     azure->default_blob = setting_text(spec->config, "key", NULL);
     if (!azure->account || !azure->container || !azure->default_blob)
-        return backend_fail(
-            backend, "\"storage_account_name\", \"container_name\" and \"key\" are required");
+        return diag_because(
+            backend->why, "\"storage_account_name\", \"container_name\" and \"key\" are required");
     if (!cstr_equal(azure->account, url_escape(arena, str_from(azure->account))))
-        return backend_fail(backend, "\"storage_account_name\" must be letters and digits");
+        return diag_because(backend->why, "\"storage_account_name\" must be letters and digits");
     azure->blob = cstr_equal(backend->workspace, DEFAULT_WORKSPACE)
                       ? azure->default_blob
                       : cstr_format(arena, "%s" WORKSPACE_INFIX "%s", azure->default_blob,
@@ -109,9 +111,9 @@ static const char *error_code(const struct http_response *response)
 
 static bool fail(struct azure *azure, const char *action, const struct http_response *response)
 {
-    backend_fail(&azure->base, "%s failed: HTTP %d %s", action, response->status,
-                 error_code(response));
-    azure->base.refused = !http_is_busy(response);
+    diag_set_cause(azure->base.why, "%s failed: HTTP %d %s", action, response->status,
+                   error_code(response));
+    backend_note_refusal(&azure->base, !http_is_busy(response));
     return false;
 }
 

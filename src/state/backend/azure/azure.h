@@ -1,4 +1,4 @@
-/* azure: what the parts of the azurerm backend share. Failures are left in base.error. */
+/* azure: what the parts of the azurerm backend share. A failure leaves its cause in base.why. */
 #ifndef TUFF_STATE_BACKEND_AZURE_AZURE_H
 #define TUFF_STATE_BACKEND_AZURE_AZURE_H
 

@@ -20,13 +20,12 @@ struct str hcp_body_end(struct hcp_body *body)
 
 static bool find_api(struct hcp *hcp)
 {
-    const char *url = NULL,
-               *problem = hcp->find_host(hcp->base.arena, hcp->host, &url, &hcp->token);
+    const char *url = NULL;
 
-    if (problem)
-        return backend_fail(&hcp->base, "%s", problem);
+    if (!hcp->find_host(hcp->base.arena, hcp->host, &url, &hcp->token, hcp->base.why))
+        return false;
     if (!hcp->token)
-        return backend_fail(&hcp->base, "there is no token for %s. Run \"tuff login %s\"",
+        return diag_because(hcp->base.why, "there is no token for %s. Run \"tuff login %s\"",
                             hcp->host, hcp->host);
     hcp->api_url = url;
     return true;
@@ -48,14 +47,15 @@ bool hcp_send(struct hcp *hcp, struct arena *arena, struct http_request request,
         return false;
     request.url = url_resolve(arena, hcp->api_url, request.url);
     if (!request.url)
-        return backend_fail(&hcp->base, "the host gave a malformed address");
+        return diag_because(hcp->base.why, "the host gave a malformed address");
     request.retry = (struct retry){.count = 7, .pause = 0.25, .longest_pause = 30};
     request.follow_redirects = true;
     if (request.method)
         http_add_header(arena, &request, "Content-Type", "application/vnd.api+json");
     if (is_on_api_host(arena, hcp, request.url))
         http_add_bearer(arena, &request, hcp->token);
-    return http_send(arena, &request, response) || backend_fail(&hcp->base, "%s", response->error);
+    return http_send(arena, &request, response) ||
+           diag_because(hcp->base.why, "%s", response->error);
 }
 
 bool hcp_fail(struct hcp *hcp, const char *action, const struct http_response *response)
@@ -69,9 +69,9 @@ bool hcp_fail(struct hcp *hcp, const char *action, const struct http_response *r
         reason = "the token is not valid; \"tuff login\" stores another";
     else if (response->status == 404)
         reason = "it does not exist, or the token has no right to it";
-    backend_fail(&hcp->base, "%s failed: HTTP %d (%.500s)", action, response->status,
-                 reason ? reason : "no reason given");
-    hcp->base.refused = !http_is_busy(response);
+    diag_set_cause(hcp->base.why, "%s failed: HTTP %d (%.500s)", action, response->status,
+                   reason ? reason : "no reason given");
+    backend_note_refusal(&hcp->base, !http_is_busy(response));
     return false;
 }
 

@@ -41,9 +41,10 @@ static bool configure_host(struct hcp *hcp, const struct backend_spec *spec, con
     hcp->creates = spec->creates;
     hcp->find_host = spec->find_host;
     if (!hcp->host)
-        return backend_fail(backend, "\"hostname\" must be a host's name, with no scheme or path");
+        return diag_because(backend->why,
+                            "\"hostname\" must be a host's name, with no scheme or path");
     if (!hcp->organization)
-        return backend_fail(backend, "\"organization\" is required");
+        return diag_because(backend->why, "\"organization\" is required");
     backend->location = cstr_format(backend->arena, "%s/%s%s%s", hcp->host, hcp->organization,
                                     hcp->name ? "/" : "", hcp->name ? hcp->name : "");
     return true;
@@ -61,7 +62,7 @@ static bool read_tags(struct hcp *hcp, const struct value *tags)
         VEC_PUSH(hcp->base.arena, &hcp->tags,
                  has_keys ? (struct hcp_tag){tags->keys[i].ptr, text} : (struct hcp_tag){text});
     }
-    return fits || backend_fail(&hcp->base, "\"tags\" must be a list or a map of strings");
+    return fits || diag_because(hcp->base.why, "\"tags\" must be a list or a map of strings");
 }
 
 /* Here a workspace has the same name as on the host, so there is no default one. */
@@ -75,10 +76,12 @@ static bool cloud_configure(struct backend *backend, const struct backend_spec *
         return false;
     const char *name = setting_text(workspaces, "name", hcp->tags.len ? NULL : "TF_WORKSPACE");
     if (!name == !hcp->tags.len)
-        return backend_fail(backend, "its \"workspaces\" block needs either \"name\" or \"tags\"");
+        return diag_because(backend->why,
+                            "its \"workspaces\" block needs either \"name\" or \"tags\"");
     if (name && env_text("TF_WORKSPACE") && !cstr_equal(name, env_text("TF_WORKSPACE")))
-        return backend_fail(backend, "it names the workspace \"%s\", but TF_WORKSPACE names \"%s\"",
-                            name, env_text("TF_WORKSPACE"));
+        return diag_because(backend->why,
+                            "it names the workspace \"%s\", but TF_WORKSPACE names \"%s\"", name,
+                            env_text("TF_WORKSPACE"));
     backend->naming = (struct workspace_naming){
         .only = name, .lacks_default = !cstr_equal(name, DEFAULT_WORKSPACE)};
     if (cstr_equal(backend->workspace, name ? name : backend->workspace) &&
@@ -99,7 +102,7 @@ static bool remote_configure(struct backend *backend, const struct backend_spec 
 
     hcp->prefix = setting_text(workspaces, "prefix", NULL);
     if (!name == !hcp->prefix)
-        return backend_fail(backend,
+        return diag_because(backend->why,
                             "its \"workspaces\" block needs either \"name\" or \"prefix\"");
     backend->naming =
         (struct workspace_naming){.only = name ? DEFAULT_WORKSPACE : NULL, .lacks_default = !name};

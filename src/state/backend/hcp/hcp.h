@@ -1,6 +1,6 @@
 /*
  * hcp: what the parts of the `cloud` and `remote` backends share. Both keep a state in a workspace
- * of HCP Terraform, or of a service with its API. Failures are left in base.error.
+ * of HCP Terraform, or of a service with its API. A failure leaves its cause in base.why.
  */
 #ifndef TUFF_STATE_BACKEND_HCP_HCP_H
 #define TUFF_STATE_BACKEND_HCP_HCP_H

@@ -140,13 +140,14 @@ static bool create_workspace(struct hcp *hcp)
 static bool fail_unselected(struct backend *backend)
 {
     if (backend->naming.only)
-        return backend_fail(
-            backend,
+        return diag_because(
+            backend->why,
             "it has only the workspace \"%s\", and none named \"%s\". \"tuff init\" "
             "selects it",
             backend->naming.only, backend->workspace);
-    return backend_fail(backend, "it has no default workspace. Choose one with \"tuff workspace "
-                                 "select\" or \"tuff workspace new\"");
+    return diag_because(backend->why,
+                        "it has no default workspace. Choose one with \"tuff workspace "
+                        "select\" or \"tuff workspace new\"");
 }
 
 bool hcp_fetch_workspace(struct hcp *hcp)

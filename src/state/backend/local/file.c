@@ -25,7 +25,7 @@ static bool read_if_there(struct backend *backend, struct arena *arena, const ch
 {
     *text = STR("");
     return file_read(arena, path, STATE_MAX_BYTES, text) || errno == ENOENT ||
-           backend_fail(backend, "cannot read %s: %s", path, strerror(errno));
+           diag_because_errno(backend->why, "read", path);
 }
 
 static bool same_version(const struct stat *a, const struct stat *b)
@@ -50,7 +50,7 @@ static bool read_both(struct backend *backend, struct arena *arena, const char *
         if (same_version(&before, &after))
             return true;
     } while (retry_again(&retry));
-    return backend_fail(backend, "%s keeps changing while it is read", path);
+    return diag_because(backend->why, "%s keeps changing while it is read", path);
 }
 
 bool local_file_read(struct backend *backend, struct arena *arena, const char *path,
@@ -74,7 +74,7 @@ bool local_file_read(struct backend *backend, struct arena *arena, const char *p
     if (!wanted || (stored && (!related || stored_serial > wanted_serial)))
         return true;
     if (stored && stored_serial == wanted_serial && !str_equal(stored->raw, wanted->raw))
-        return backend_fail(backend,
+        return diag_because(backend->why,
                             "an interrupted write left %s, which has the serial of %s but other "
                             "contents. Compare them, then either delete the first or move it over "
                             "the second",
@@ -119,8 +119,8 @@ bool local_file_finish(struct backend *backend, int fd, const char *path)
 
     fchmod(fd, DISK_PRIVATE_FILE); /* fails on another user's file, which is theirs to share */
     int pending = open(pending_path, O_RDONLY | O_CLOEXEC);
-    bool ok = (pending >= 0 && overwrite(fd, pending)) ||
-              backend_fail(backend, "cannot write %s: %s", path, strerror(errno));
+    bool ok =
+        (pending >= 0 && overwrite(fd, pending)) || diag_because_errno(backend->why, "write", path);
     file_close(pending);
     if (ok)
         unlink(pending_path);
@@ -132,6 +132,6 @@ bool local_file_write(struct backend *backend, int fd, const char *path, const s
     const char *pending_path = local_file_sibling(backend->arena, path, "pending");
 
     if (!disk_store_state(pending_path, backend->codec, state))
-        return backend_fail(backend, "cannot write %s: %s", pending_path, strerror(errno));
+        return diag_because_errno(backend->why, "write", pending_path);
     return local_file_finish(backend, fd, path);
 }

@@ -12,7 +12,7 @@
  * The first bytes hold the serial. A reader that finds a pending file therefore prefers it if NAME
  * is not JSON or has a lower serial, and otherwise knows that the write is over.
  *
- * Failures are left in backend->error.
+ * A failure leaves its cause in backend->why.
  */
 #ifndef TUFF_STATE_BACKEND_LOCAL_FILE_H
 #define TUFF_STATE_BACKEND_LOCAL_FILE_H

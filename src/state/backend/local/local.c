@@ -76,8 +76,7 @@ static bool local_create(struct backend *backend)
 {
     const char *dir = filepath_dir(backend->arena, ((struct local *)backend)->out);
 
-    return dir_create_all(dir, 0755) ||
-           backend_fail(backend, "cannot create %s: %s", dir, strerror(errno));
+    return dir_create_all(dir, 0755) || diag_because_errno(backend->why, "create", dir);
 }
 
 static bool open_for_writing(struct local *local)
@@ -89,8 +88,7 @@ static bool open_for_writing(struct local *local)
     local->created = !file_exists(local->out);
     local->fd = open(local->out, O_RDWR | O_CREAT | O_CLOEXEC, DISK_PRIVATE_FILE);
     local->is_open = local->fd >= 0;
-    return local->is_open ||
-           backend_fail(&local->base, "cannot open %s: %s", local->out, strerror(errno));
+    return local->is_open || diag_because_errno(local->base.why, "open", local->out);
 }
 
 static bool local_list(struct backend *backend, struct cstrs *names)
@@ -99,7 +97,7 @@ static bool local_list(struct backend *backend, struct cstrs *names)
     struct cstrs entries = {0};
 
     if (!dir_list(backend->arena, dir, &entries) && errno != ENOENT)
-        return backend_fail(backend, "cannot list %s: %s", dir, strerror(errno));
+        return diag_because_errno(backend->why, "list", dir);
     VEC_EACH (name, &entries)
         if (dir_exists(filepath_join(backend->arena, dir, *name)))
             VEC_PUSH(backend->arena, names, *name);
@@ -120,7 +118,7 @@ static bool check_not_emptied(struct local *local)
 
     if (local->created || local->may_be_emptied || !has_content(backup))
         return true;
-    return backend_fail(&local->base,
+    return diag_because(local->base.why,
                         "the file is empty although %s holds an earlier state, so a write was "
                         "probably cut short. Copy the backup over it, or delete the empty file to "
                         "start afresh",
@@ -140,7 +138,7 @@ static bool local_read(struct backend *backend, struct arena *arena, struct str 
         return true;
     /* With a wrong key nothing is touched. The store says why. */
     if (text->len && file_exists(pending) &&
-        codec_open(arena, backend->codec, *text, &(struct opened){0}))
+        !codec_open(arena, backend->codec, *text, &(struct opened){0}, diags_new(arena)))
         return true;
     local->original = local->in;
     if (unfinished)
@@ -157,7 +155,7 @@ static bool make_backup(struct local *local)
 
     if (local->backup && source && has_content(source) &&
         !disk_copy_state(source, local->backup, local->base.codec))
-        return backend_fail(&local->base, "cannot write %s: %s", local->backup, strerror(errno));
+        return diag_because_errno(local->base.why, "write", local->backup);
     local->backup = NULL;
     return true;
 }
@@ -167,7 +165,7 @@ static bool local_stream(struct backend *backend, const struct state *state)
     struct local *local = (struct local *)backend;
 
     if (local->is_open && !disk_is_at(local->fd, local->out))
-        return backend_fail(backend, "%s was removed or replaced while in use", local->out);
+        return diag_because(backend->why, "%s was removed or replaced while in use", local->out);
     return make_backup(local) && open_for_writing(local) &&
            local_file_write(backend, local->fd, local->out, state);
 }
@@ -177,7 +175,7 @@ static bool local_remove(struct backend *backend)
     const char *dir = filepath_dir(backend->arena, ((struct local *)backend)->out);
 
     ENSURE(!cstr_equal(backend->workspace, DEFAULT_WORKSPACE));
-    return remove_tree(dir) || backend_fail(backend, "cannot remove %s: %s", dir, strerror(errno));
+    return remove_tree(dir) || diag_because_errno(backend->why, "remove", dir);
 }
 
 static const char *lock_info_path(const struct local *local)
@@ -198,7 +196,7 @@ static enum lock_result local_lock(struct backend *backend, const struct lock_in
             return LOCK_FAILED;
         if (!system_lock(local->fd)) {
             bool busy = errno == EAGAIN;
-            backend_fail(backend, "cannot lock %s: %s", local->out, strerror(errno));
+            diag_set_cause(backend->why, "cannot lock %s: %s", local->out, strerror(errno));
             file_read(backend->arena, lock_info_path(local), MAX_INFO_BYTES, holder);
             return busy ? LOCK_BUSY : LOCK_FAILED;
         }
@@ -225,8 +223,9 @@ static bool local_unlock(struct backend *backend, const struct lock_info *lock)
 static bool local_force_unlock(struct backend *backend, const char *id)
 {
     (void)id;
-    return backend_fail(backend, "a local state's lock ends with the process that holds it, and no "
-                                 "other process can release it");
+    return diag_because(backend->why,
+                        "a local state's lock ends with the process that holds it, and no "
+                        "other process can release it");
 }
 
 const struct backend_type backend_local = {

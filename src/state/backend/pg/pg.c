@@ -116,7 +116,7 @@ static bool pg_configure(struct backend *backend, const struct backend_spec *spe
     /* libpq's own message would quote the text, password and all. */
     PQconninfoOption *options = libpq.PQconninfoParse(pg->address, NULL);
     if (!options)
-        return backend_fail(backend, "\"conn_str\" is not a PostgreSQL connection string");
+        return diag_because(backend->why, "\"conn_str\" is not a PostgreSQL connection string");
     identify(pg, options);
     pg->names_sslmode = *connection_option(options, "sslmode") != '\0';
     libpq.PQconninfoFree(options);
@@ -140,7 +140,7 @@ static bool fail(struct postgres *pg, const PGresult *result)
 
     str_cut(str_from(primary ? primary : libpq.PQerrorMessage(pg->connection)), STR("\n"), &line,
             &rest);
-    return backend_fail(&pg->base, STR_FMT, STR_ARG(line));
+    return diag_because(pg->base.why, STR_FMT, STR_ARG(line));
 }
 
 /* False if an interrupt ended the wait. A broken connection shows in the result. */
@@ -176,7 +176,8 @@ static bool query_into(struct postgres *pg, struct arena *arena, const char *sql
         return fail(pg, NULL);
     if (!await_answer(pg)) {
         pg_close(&pg->base);
-        return backend_fail(&pg->base, "tuff was asked to stop, and the server had not answered");
+        return diag_because(pg->base.why,
+                            "tuff was asked to stop, and the server had not answered");
     }
     PGresult *result = libpq.PQgetResult(pg->connection);
     ExecStatusType status = libpq.PQresultStatus(result);
@@ -289,7 +290,7 @@ static bool set_parameters(struct postgres *pg)
     VEC_EACH (parameter, &pg->parameters)
         if (!execute(pg, "SELECT set_config($1, $2, false)",
                      ARGUMENTS(parameter->name, parameter->value)))
-            return backend_fail(&pg->base,
+            return diag_because(pg->base.why,
                                 "the server refused run-time parameter number %zu of \"conn_str\"",
                                 (size_t)(parameter - pg->parameters.items) + 1);
     return true;
@@ -307,7 +308,7 @@ static bool connect_once(struct postgres *pg)
         libpq.PQsetClientEncoding(pg->connection, "UTF8") != 0) {
         fail(pg, NULL);
         if (pg->ambiguous)
-            backend_fail(&pg->base, "%s", "the connection failed" ESCAPING_ADVICE);
+            diag_set_cause(pg->base.why, "%s", "the connection failed" ESCAPING_ADVICE);
         pg_close(&pg->base);
         return false;
     }
@@ -372,8 +373,8 @@ static bool regain_lock(struct postgres *pg)
     if (result == LOCK_FAILED || !digest)
         return false;
     return cstrs_contain(&pg->own_digests, digest) ||
-           backend_fail(
-               &pg->base,
+           diag_because(
+               pg->base.why,
                "the connection broke, and another run has since locked or changed the state");
 }
 
@@ -445,11 +446,8 @@ static const char *ensure_row(struct postgres *pg)
 
     if (!id || *id)
         return id;
-    const char *problem = codec_prepare(pg->base.codec);
-    if (problem) {
-        backend_fail(&pg->base, "%s", problem);
+    if (!codec_prepare(pg->base.codec, pg->base.why))
         return NULL;
-    }
     empty->lineage = bytes_random_uuid(arena);
     state_encode(&text, pg->base.codec, empty);
     return upsert(pg, buf_str(&text)) ? query_one(pg, find, ARGUMENTS(pg->base.workspace)) : NULL;
@@ -495,8 +493,9 @@ static bool pg_unlock(struct backend *backend, const struct lock_info *lock)
 static bool pg_force_unlock(struct backend *backend, const char *id)
 {
     (void)id;
-    return backend_fail(backend, "its lock ends with the connection that holds it. Find that in "
-                                 "pg_locks and end it with pg_terminate_backend()");
+    return diag_because(backend->why,
+                        "its lock ends with the connection that holds it. Find that in "
+                        "pg_locks and end it with pg_terminate_backend()");
 }
 
 const struct backend_type backend_pg = {

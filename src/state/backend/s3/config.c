@@ -122,9 +122,9 @@ static bool read_role(struct s3 *s3, const struct value *given, const char *arn_
     role->policy = setting_text(given, "policy", NULL);
     role->policy_arns = setting_texts(s3->base.arena, given, "policy_arns");
     if (!role->arn)
-        return backend_fail(&s3->base, "a role to assume needs its \"role_arn\"");
+        return diag_because(s3->base.why, "a role to assume needs its \"role_arn\"");
     if (duration && !(seconds >= 15 * 60 && seconds <= 12 * 3600))
-        return backend_fail(&s3->base, "a role's \"duration\" must be from 15m to 12h");
+        return diag_because(s3->base.why, "a role's \"duration\" must be from 15m to 12h");
     role->duration = (int64_t)seconds;
     return true;
 }
@@ -165,7 +165,7 @@ static bool read_assumed_role(struct s3 *s3, struct aws_settings *settings)
     if (value_is_null(given))
         return true;
     if (older.arn)
-        return backend_fail(&s3->base, "\"role_arn\" and \"assume_role\" exclude each other");
+        return diag_because(s3->base.why, "\"role_arn\" and \"assume_role\" exclude each other");
 
     struct aws_role role = {
         .session_name = setting_text(given, "session_name", NULL),
@@ -191,7 +191,7 @@ static bool read_web_identity(struct s3 *s3, struct aws_role *role)
     role->web_identity_token_file =
         setting_text(given, "web_identity_token_file", "AWS_WEB_IDENTITY_TOKEN_FILE");
     if (!role->web_identity_token && !role->web_identity_token_file)
-        return backend_fail(&s3->base,
+        return diag_because(s3->base.why,
                             "\"assume_role_with_web_identity\" needs a token or a token file");
     return read_role(s3, given, "AWS_ROLE_ARN", role);
 }
@@ -243,7 +243,7 @@ bool s3_open_session(struct s3 *s3)
     if (!s3->session)
         return backend_fail_with(&s3->base, diags);
     return aws_session_region(s3->session) ||
-           backend_fail(&s3->base, "\"region\" or AWS_REGION is required");
+           diag_because(s3->base.why, "\"region\" or AWS_REGION is required");
 }
 
 static void add_header(struct s3 *s3, struct http_headers *headers, const char *name,
@@ -260,7 +260,7 @@ static bool use_customer_key(struct s3 *s3, const char *encoded)
     struct str key;
 
     if (!bytes_from_base64(arena, str_from(encoded), &key) || key.len != CUSTOMER_KEY_BYTES)
-        return backend_fail(&s3->base, "\"sse_customer_key\" must be 32 bytes in base64");
+        return diag_because(s3->base.why, "\"sse_customer_key\" must be 32 bytes in base64");
     add_header(s3, headers, "x-amz-server-side-encryption-customer-algorithm", "AES256");
     add_header(s3, headers, "x-amz-server-side-encryption-customer-key",
                bytes_to_base64(arena, key).ptr);
@@ -278,7 +278,7 @@ static bool read_encryption(struct s3 *s3)
     const char *customer_key = setting_text(s3->config, "sse_customer_key", "AWS_SSE_CUSTOMER_KEY");
 
     if (kms_key && customer_key)
-        return backend_fail(&s3->base,
+        return diag_because(s3->base.why,
                             "\"kms_key_id\" and \"sse_customer_key\" exclude each other");
     if (!setting_flag(s3->config, "encrypt", NULL, false))
         return true;
@@ -309,7 +309,7 @@ static bool locate_bucket(struct s3 *s3, const char *bucket)
     struct url url;
 
     if (!url_parse(arena, endpoint, &url))
-        return backend_fail(&s3->base, "the S3 endpoint is not a URL");
+        return diag_because(s3->base.why, "the S3 endpoint is not a URL");
     s3->base.server = cstr_format(arena, "%s%s", url.host, url.path);
     if (setting_flag(s3->config, "use_path_style", NULL, false) ||
         setting_flag(s3->config, "force_path_style", NULL, false) ||
@@ -333,8 +333,9 @@ static bool locate_key(struct s3 *s3)
     const char *prefix = value_is_null(given) ? "env:" : value_as_str(given).ptr;
 
     if (!is_clean_key(s3->default_key) || !is_clean_key(prefix))
-        return backend_fail(&s3->base, "\"key\" and \"workspace_key_prefix\" must not start or end "
-                                       "with a slash, or have two together");
+        return diag_because(s3->base.why,
+                            "\"key\" and \"workspace_key_prefix\" must not start or end "
+                            "with a slash, or have two together");
     s3->workspace_prefix = *prefix ? cstr_format(arena, "%s/", prefix) : "";
     s3->key = cstr_equal(s3->base.workspace, DEFAULT_WORKSPACE)
                   ? s3->default_key
@@ -355,7 +356,7 @@ bool s3_configure(struct backend *backend, const struct backend_spec *spec)
     s3->use_lockfile = setting_flag(config, "use_lockfile", NULL, false);
     s3->send_checksum = !setting_flag(config, "skip_s3_checksum", NULL, false);
     if (!bucket || !s3->default_key)
-        return backend_fail(backend, "\"%s\" is required", bucket ? "key" : "bucket");
+        return diag_because(backend->why, "\"%s\" is required", bucket ? "key" : "bucket");
     add_header(s3, &s3->write_headers, "x-amz-acl", setting_text(config, "acl", NULL));
     if (!locate_key(s3) || !read_encryption(s3) || !s3_open_session(s3) ||
         !locate_bucket(s3, bucket))

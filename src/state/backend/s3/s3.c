@@ -17,11 +17,11 @@ bool s3_fail(struct s3 *s3, const char *action, const struct http_response *resp
     const char *region = http_header(response, "x-amz-bucket-region");
 
     if (region && !cstr_equal(region, aws_session_region(s3->session)))
-        return backend_fail(&s3->base, "the bucket is in the region %s, not %s", region,
+        return diag_because(s3->base.why, "the bucket is in the region %s, not %s", region,
                             aws_session_region(s3->session));
-    backend_fail(&s3->base, "%s failed: %s", action, aws_error_text(s3->base.arena, response));
-    s3->base.refused =
-        response->status > 400 && !http_is_busy(response); /* 400 may be throttling */
+    diag_set_cause(s3->base.why, "%s failed: %s", action, aws_error_text(s3->base.arena, response));
+    backend_note_refusal(&s3->base, response->status > 400 &&
+                                        !http_is_busy(response)); /* 400 may be throttling */
     return false;
 }
 
@@ -38,7 +38,7 @@ static bool check_account(struct s3 *s3)
     if (!account)
         return backend_fail_with(&s3->base, diags);
     if (cstrs_contain(&forbidden, account) || (allowed.len && !cstrs_contain(&allowed, account)))
-        return backend_fail(&s3->base,
+        return diag_because(s3->base.why,
                             "the credentials belong to the AWS account %s, which is not allowed",
                             account);
     return true;
@@ -50,7 +50,7 @@ bool s3_send(struct s3 *s3, struct arena *arena, const char *service,
     *response = (struct http_response){0};
     s3->account_checked = s3->account_checked || check_account(s3);
     return s3->account_checked && (aws_send(arena, s3->session, service, request, response) ||
-                                   backend_fail(&s3->base, "%s", response->error));
+                                   diag_because(s3->base.why, "%s", response->error));
 }
 
 static struct http_request object_request(const struct s3 *s3, const char *method,
@@ -173,7 +173,7 @@ static bool s3_list(struct backend *backend, struct cstrs *names)
         const char *next =
             token ? url_with_param(arena, first, "continuation-token", token) : request.url;
         if (cstr_equal(next, request.url))
-            return backend_fail(backend, "the listing is cut short, and names no next page");
+            return diag_because(backend->why, "the listing is cut short, and names no next page");
         request.url = next;
     }
 }
@@ -193,7 +193,7 @@ static void store_digest(struct s3 *s3)
         backend->arena,
         "The state is safe in the bucket, but %s. Terraform refuses the state until the item "
         "\"%s-md5\" has the Digest %s, which tuff sets when it next takes the lock.",
-        backend->error, backend->location, s3->digest);
+        diags_cause(backend->why), backend->location, s3->digest);
 }
 
 static bool s3_read(struct backend *backend, struct arena *arena, struct str *text)
@@ -225,7 +225,7 @@ static bool s3_read(struct backend *backend, struct arena *arena, struct str *te
             return true;
         }
         if (!retry_again(&retry))
-            return backend_fail(backend,
+            return diag_because(backend->why,
                                 "the state has the MD5 %s, but the table %s expects %s. If the "
                                 "state in the bucket is the right one, delete the item \"%s-md5\"",
                                 s3->digest, s3->table, expected, backend->location);

@@ -1,4 +1,4 @@
-/* s3: what the parts of the s3 backend share. Failures are left in base.error. */
+/* s3: what the parts of the s3 backend share. A failure leaves its cause in base.why. */
 #ifndef TUFF_STATE_BACKEND_S3_S3_H
 #define TUFF_STATE_BACKEND_S3_S3_H
 
