@@ -84,22 +84,29 @@ static bool drop_credentials(struct arena *arena, struct http_request *request)
     return dropped;
 }
 
-/* Points `request` at where `response` sends it. Returns why not, or NULL. */
-static const char *follow(struct arena *arena, struct http_request *request,
-                          const struct http_response *response, bool *as_stranger)
+static bool refuse_redirect(struct http_response *response, const char *cause)
+{
+    response->error = cause;
+    return false;
+}
+
+/* Points `request` at where `response` sends it. */
+static bool follow(struct arena *arena, struct http_request *request,
+                   struct http_response *response, bool *as_stranger)
 {
     struct url from, to;
     const char *next = url_resolve(arena, request->url, http_header(response, "location"));
     if (!next || !url_parse(arena, request->url, &from) || !url_parse(arena, next, &to))
-        return "the server redirected to a malformed address";
+        return refuse_redirect(response, "the server redirected to a malformed address");
     if (cstr_equal(from.scheme, "https") && !cstr_equal(to.scheme, "https"))
-        return "the server redirected from https to an unencrypted address";
+        return refuse_redirect(response,
+                               "the server redirected from https to an unencrypted address");
     if (!is_same_party(arena, &from, &to))
         *as_stranger |= drop_credentials(arena, request) || from.userinfo;
     else if (!to.userinfo)
         to.userinfo = from.userinfo;
     request->url = url_text(arena, &to);
-    return NULL;
+    return true;
 }
 
 bool http_send(struct arena *arena, const struct http_request *request,
@@ -112,9 +119,9 @@ bool http_send(struct arena *arena, const struct http_request *request,
         response->as_stranger = as_stranger;
         if (!request->follow_redirects || !is_redirect(request, response))
             return true;
-        response->error = hops == MAX_REDIRECTS ? "the server redirected too many times"
-                                                : follow(arena, &current, response, &as_stranger);
-        if (response->error)
+        if (hops == MAX_REDIRECTS)
+            return refuse_redirect(response, "the server redirected too many times");
+        if (!follow(arena, &current, response, &as_stranger))
             break;
     }
     return false;

@@ -21,46 +21,42 @@ struct provider_instance *lookup_provider(const struct walk *walk, const struct 
 }
 
 static const struct value *complete_body(struct arena *arena, const struct schema *schema,
-                                         const struct value *given, const char **problem);
+                                         const struct value *given, struct diags *why);
 
 static const struct value *complete_field(struct arena *arena, const struct schema_field *field,
-                                          const struct value *given, const char **problem)
+                                          const struct value *given, struct diags *why)
 {
     if (field->nested && type_is_sequence(given->type)) {
         const struct value **blocks = NEW_ARRAY(arena, const struct value *, given->count);
         for (size_t i = 0; i < given->count; i++)
-            if (!(blocks[i] = complete_body(arena, field->nested, given->items[i], problem)))
+            if (!(blocks[i] = complete_body(arena, field->nested, given->items[i], why)))
                 return NULL;
         given = value_tuple(arena, blocks, given->count);
     } else if (field->nesting == NESTING_SINGLE || field->nesting == NESTING_GROUP) {
-        return complete_body(arena, field->nested, given, problem);
+        return complete_body(arena, field->nested, given, why);
     }
     const struct value *converted = value_convert(arena, given, field->type, NULL);
-    if (!converted)
-        *problem = cstr_format(arena, "\"%s\" must be a %s", field->name,
-                               type_describe(arena, field->type));
-    return converted;
+    return converted ? converted
+                     : diag_because_null(why, "\"%s\" must be a %s", field->name,
+                                         type_describe(arena, field->type));
 }
 
 /* A null argument counts as left out, even if this version of the provider lacks it. */
 static const struct value *complete_body(struct arena *arena, const struct schema *schema,
-                                         const struct value *given, const char **problem)
+                                         const struct value *given, struct diags *why)
 {
     const struct value **items = NEW_ARRAY(arena, const struct value *, schema->count);
 
-    *problem = "an object is required";
     if (!value_is_present(given) || !type_is_keyed(given->type))
-        return NULL;
+        return diag_because_null(why, "an object is required");
     for (size_t i = 0; i < given->count; i++) {
-        if (!value_is_null(given->items[i]) && !schema_field(schema, given->keys[i].ptr)) {
-            *problem = cstr_format(arena, "there is no argument \"%s\"", given->keys[i].ptr);
-            return NULL;
-        }
+        if (!value_is_null(given->items[i]) && !schema_field(schema, given->keys[i].ptr))
+            return diag_because_null(why, "there is no argument \"%s\"", given->keys[i].ptr);
     }
     for (size_t i = 0; i < schema->count; i++) {
         const struct schema_field *field = &schema->fields[i];
         const struct value *item = value_get(given, field->name);
-        items[i] = item && !value_is_null(item) ? complete_field(arena, field, item, problem)
+        items[i] = item && !value_is_null(item) ? complete_field(arena, field, item, why)
                                                 : schema_field_empty_value(arena, field);
         if (!items[i])
             return NULL;
@@ -68,27 +64,28 @@ static const struct value *complete_body(struct arena *arena, const struct schem
     return value_object_like(arena, schema->type, items);
 }
 
-/* NULL if all is well. */
-static const char *fit_to_provider(const struct walk *walk, struct lookup_request *request)
+static bool fit_to_provider(const struct walk *walk, struct lookup_request *request,
+                            struct diags *why)
 {
     const struct account_lookup *lookup = request->lookup;
     const struct node *node = map_get(&walk->graph->providers, lookup->provider->block_text);
     struct provider_package *package = node->package;
-    const char *problem = "it has no identity, so give an import id";
     bool is_data = lookup->mode == MODE_DATA;
 
     request->schema = package->ops->resource_schema(package, lookup->mode, lookup->type);
     if (!request->schema)
-        return cstr_format(walk->arena, "the provider %s has no such type", package->source);
+        return diag_because(why, "the provider %s has no such type", package->source);
     if (traits_effect(engine_traits(walk->engine, package), lookup->mode, lookup->type) ==
         EFFECT_ACTS)
-        return "reading it runs or sends something, and a look-up only reads";
+        return diag_because(why, "reading it runs or sends something, and a look-up only reads");
     const struct schema *shape = is_data ? request->schema->body : request->schema->identity;
     if (!is_data && lookup->query->type == &type_string)
         request->query = lookup->query;
     else if (shape)
-        request->query = complete_body(walk->arena, shape, lookup->query, &problem);
-    return request->query ? NULL : problem;
+        request->query = complete_body(walk->arena, shape, lookup->query, why);
+    else
+        diag_set_cause(why, "it has no identity, so give an import id");
+    return request->query != NULL;
 }
 
 struct lookup_request *lookup_prepare(const struct walk *walk, struct account_lookup *lookup)
@@ -98,10 +95,13 @@ struct lookup_request *lookup_prepare(const struct walk *walk, struct account_lo
 
     request->lookup = lookup;
     request->provider = instance ? pool_get(instance, diags_new(walk->arena)) : NULL;
-    const char *problem = request->provider ? fit_to_provider(walk, request) : NULL;
-    if (problem)
-        request->problem = cstr_format(walk->arena, "cannot look up %s: %s", lookup->type, problem);
-    request->state = problem ? LOOKUP_INVALID : request->provider ? LOOKUP_PENDING : LOOKUP_FAILED;
+    request->state = request->provider ? LOOKUP_PENDING : LOOKUP_FAILED;
+    struct diags why = {.arena = walk->arena};
+    if (request->provider && !fit_to_provider(walk, request, &why)) {
+        request->problem =
+            cstr_format(walk->arena, "cannot look up %s: %s", lookup->type, diags_cause(&why));
+        request->state = LOOKUP_INVALID;
+    }
     return request;
 }
 

@@ -210,30 +210,29 @@ void kafka_client_change_controller(const struct polling *polling)
         choose_controller(polling->client, answer);
 }
 
-/* NULL, or why it failed. */
-static const char *make_first_contact(struct kafka_client *client, double seconds)
+static bool make_first_contact(struct kafka_client *client, double seconds, struct diags *why)
 {
     struct polling polling = polling_begin(client);
     int refusals = 0, rejections = 0;
 
     if (client->settings.servers.len == 0)
-        return "bootstrap_servers is empty";
+        return diag_because(why, "bootstrap_servers is empty");
     polling.retry.deadline = fmin(polling.retry.deadline, clock_seconds() + seconds);
     polling.retry.pause = LONGEST_PAUSE;
     do {
         const struct testimony *answer = take_roll_call(&polling, &client->rejected);
         if (answer) {
             choose_controller(client, answer);
-            return NULL;
+            return true;
         }
         rejections += client->rejected;
         refusals += link_pool_last_failure(client->pool).fault != STREAM_SILENT;
     } while (rejections < MAX_REJECTIONS && refusals < MAX_REFUSALS && polling_again(&polling));
 
     if (client->rejected)
-        return "TLS or authentication failed";
-    return refusals > 0 ? "no broker accepted a connection"
-                        : "no broker answered before the timeout";
+        return diag_because(why, "TLS or authentication failed");
+    return diag_because(why, refusals > 0 ? "no broker accepted a connection"
+                                          : "no broker answered before the timeout");
 }
 
 /* Finds the brokers, unless that is done. */
@@ -241,9 +240,9 @@ static enum contact make_contact(struct kafka_client *client, double seconds)
 {
     pthread_mutex_lock(&client->contact_lock);
     if (!kafka_client_failure(client) && kafka_client_brokers(client).len == 0) {
-        const char *problem = make_first_contact(client, seconds);
-        if (problem)
-            kafka_client_give_up(client, problem);
+        struct diags why = {.arena = client->arena};
+        if (!make_first_contact(client, seconds, &why))
+            kafka_client_give_up(client, diags_cause(&why));
     }
     enum contact failed = client->rejected ? CONTACT_REJECTED : CONTACT_NONE;
     pthread_mutex_unlock(&client->contact_lock);
